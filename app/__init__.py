@@ -1,0 +1,1 @@
+"""Wiring and side effects: the command line, the server, storage and workers."""

@@ -1,0 +1,1 @@
+"""A whole evaluation: its settings, its plan, its record and its verdict."""

@@ -1,0 +1,1 @@
+"""A module per URL: layout and thin callbacks."""
