@@ -1,0 +1,1 @@
+"""Things that a reviewer would ask about a study."""

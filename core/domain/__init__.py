@@ -1,0 +1,1 @@
+"""Where a model has seen enough to be believed."""

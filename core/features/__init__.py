@@ -1,0 +1,1 @@
+"""Numbers that describe molecules, and the similarity between them."""

@@ -1,0 +1,13 @@
+"""Random numbers that depend on the study's seed and a name, never on the order of work."""
+
+from zlib import crc32
+
+lazy import numpy as np
+
+
+def seed_for(seed: int, *names: object) -> int:
+    return crc32(repr((seed, *names)).encode())
+
+
+def random_for(seed: int, *names: object) -> np.random.Generator:
+    return np.random.default_rng(seed_for(seed, *names))

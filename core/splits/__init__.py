@@ -1,0 +1,1 @@
+"""Ways of holding molecules out."""
