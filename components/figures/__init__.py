@@ -1,0 +1,1 @@
+"""Figures as plain dicts, shared by the lessons, Evaluate and the report."""
