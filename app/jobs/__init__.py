@@ -1,0 +1,1 @@
+"""Running flows: a fair queue in this process, and workers outside it."""
