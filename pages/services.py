@@ -58,6 +58,34 @@ class StudyView:
     read_only: bool
 
 
+@dataclass(frozen=True)
+class KeptStudy:
+    id: str
+    options: DataOptions
+    settings: StudySettings
+    state: State
+    size: int  # bytes
+    created: float  # seconds since 1970
+
+
+@dataclass(frozen=True)
+class KeptFile:
+    id: str
+    name: str
+    size: int
+    created: float
+
+
+@dataclass(frozen=True)
+class Holding:
+    """What one visitor keeps under one source."""
+
+    source: Source
+    file: KeptFile | None  # an example has none
+    attachments: tuple[KeptFile, ...]
+    studies: tuple[KeptStudy, ...]
+
+
 class Sources(Protocol):
     def upload(self, visitor: Visitor, file: File) -> Source: ...
 
@@ -110,7 +138,9 @@ class Studies(Protocol):
     def diagnose(self, visitor: Visitor, study: str) -> None:
         """Turn on the study's `diagnose` setting and run what that adds."""
 
-    def open_test(self, visitor: Visitor, study: str, model: str) -> Pending[FinalTest]:
+    def open_test(
+        self, visitor: Visitor, study: str, model: str, wait: float = 0
+    ) -> Pending[FinalTest]:
         """Score one model on the sealed molecules, count the opening and add it to the study."""
 
     def compute[T](
@@ -129,7 +159,48 @@ class Studies(Protocol):
         """Store a saved study as this visitor's own, and give its id."""
 
 
+class Sharing(Protocol):
+    """A link lets others read a source, run lessons on it and read the owner's studies of it."""
+
+    def token(self, visitor: Visitor, source: str) -> str | None: ...
+
+    def share(self, visitor: Visitor, source: str) -> str: ...
+
+    def revoke(self, visitor: Visitor, source: str) -> None: ...
+
+    def accept(self, visitor: Visitor, token: str) -> Holding:
+        """Let this visitor in, until the link is revoked."""
+
+
+class MyData(Protocol):
+    def holdings(self, visitor: Visitor) -> list[Holding]: ...
+
+    def room(self, visitor: Visitor) -> tuple[int, int]:
+        """Bytes used, and bytes allowed."""
+
+    def download(self, visitor: Visitor, kept: str) -> File:
+        """An upload, an attachment or a study."""
+
+    def delete(self, visitor: Visitor, kept: str) -> None:
+        """An upload goes with its attachments, studies and link; cached results go too."""
+
+    def recovery_code(self) -> str:
+        """Of the browser that made the present request."""
+
+    def recover(self, code: str) -> None:
+        """Make this browser the code's visitor, and bring along what it holds."""
+
+    def forget_browser(self) -> None:
+        """Make this browser a new visitor. The old one's data stays, for its code."""
+
+
 class Services(Protocol):
+    @property
+    def sharing(self) -> Sharing: ...
+
+    @property
+    def my_data(self) -> MyData: ...
+
     @property
     def sources(self) -> Sources: ...
 

@@ -5,7 +5,6 @@ from functools import cache
 from typing import Any, get_origin
 
 import msgspec
-
 lazy import numpy as np
 
 _PLAIN_DTYPE = re.compile(r"[<>|][biuf][1248]")

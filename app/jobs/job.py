@@ -65,11 +65,10 @@ class Job[T]:
         self.ticket = Ticket(owner, floor)
         self.scope = scope
         self.outcome: State = "running"
-        self.value: T | None = None
+        self.latest: tuple[int, T | None] = 0, None  # the value, after a count of its changes
         self.error: Exception | None = None
         self.message = ""
-        self.fraction = 0.0
-        self.revision = 0  # of `value`
+        self.fraction = self.ended_at = 0.0
         self.sizes: dict[str, int] = {}  # of the results that the flow has read
         self._queue, self._on_end = queue, on_end
         self._nodes: WeakKeyDictionary[Task[Any], Node] = WeakKeyDictionary()
@@ -91,6 +90,10 @@ class Job[T]:
     def wait(self, seconds: float | None = None) -> bool:
         """Whether it has ended."""
         return self._ended.wait(seconds)
+
+    @property
+    def value(self) -> T | None:
+        return self.latest[1]
 
     @property
     def ended(self) -> bool:
@@ -130,8 +133,8 @@ class Job[T]:
         started = time.thread_time()
         self._partial_for = moment
         try:
-            self.value = step.partial(_Results(self._node_of, self.sizes, pending))
-            self.revision += 1
+            value = step.partial(_Results(self._node_of, self.sizes, pending))
+            self.latest = self.latest[0] + 1, value
         except Exception:  # the flow itself will meet it, and report it
             log.exception("A value-so-far failed")
         pause = max(_PARTIAL_SECONDS, (time.thread_time() - started) / _PARTIAL_SHARE)
@@ -158,7 +161,7 @@ class Job[T]:
                 if self._on_end:
                     self._on_end(self)
             finally:
-                self._on_end = None
+                self._on_end, self.ended_at = None, time.monotonic()
                 self._ended.set()
 
     def _drive(self, flow: Flow[T]) -> None:
@@ -168,9 +171,8 @@ class Job[T]:
                 try:
                     self._begin(flow.send(results))
                 except StopIteration as finished:
-                    self._step, self.value, self.outcome = None, finished.value, "done"
-                    self.fraction = 1.0
-                    self.revision += 1
+                    self.latest = self.latest[0] + 1, finished.value
+                    self._step, self.outcome, self.fraction = None, "done", 1.0
                     return
             self._follow()
             results = _Results(self._node_of, self.sizes)

@@ -11,11 +11,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Protocol
 
+lazy import psutil
+
 from app.jobs.calls import Call, Failure, Fetch
 from app.jobs.codec import decode, encode
 from app.jobs.worker import Done, Need, Reply, read_frame, write_frame
-
-lazy import psutil
 
 READING_LIBRARIES = ("numpy", "rdkit.Chem", "rdkit.Chem.MolStandardize.rdMolStandardize")
 # In small steps, since a task that arrives has to wait for the import in hand.
@@ -44,8 +44,8 @@ class Worker(Protocol):
 
     def run(self, call: Call, fetch: Fetch) -> bytes | Failure: ...
 
-    def memory(self) -> int:
-        """Bytes in use, or 0 where that is another's to watch."""
+    def usage(self) -> tuple[int, float]:
+        """Bytes in use (0 where that is another's to watch), and a clock of its working time."""
 
     def interrupt(self) -> None:
         """Make the call in hand end as `DIED`."""
@@ -92,11 +92,12 @@ class LocalWorker:
             self.close()
             return DIED
 
-    def memory(self) -> int:
+    def usage(self) -> tuple[int, float]:
         with suppress(psutil.Error):
             if process := self._process:
-                return int(psutil.Process(process.pid).memory_info().rss)
-        return 0
+                seen = psutil.Process(process.pid)
+                return seen.memory_info().rss, sum(seen.cpu_times()[:2])
+        return 0, 0.0
 
     def interrupt(self) -> None:
         if process := self._process:

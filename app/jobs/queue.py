@@ -39,6 +39,7 @@ class _Lane:
     least_urgent: Urgency
     node: Node | None = None
     since: float = 0.0
+    first_clock: float = 0.0  # the worker's own, when this task was first seen running
     verdict: Failure | None = None  # why it was interrupted
 
 
@@ -53,7 +54,6 @@ class Queue:
     ) -> None:
         """Express workers take only what someone is waiting for, so no study can hold that up."""
         self.graph = graph
-        self.width = len(workers)
         self._task_seconds, self._task_bytes = task_seconds, task_bytes
         self._changed = threading.Condition()
         self._closed = threading.Event()
@@ -154,7 +154,8 @@ class Queue:
             ticket, node = chosen
             urgency = max(ticket.wanted[node], ticket.floor)
             ticket.served = node.running = True
-            lane.node, lane.since, lane.verdict = node, time.monotonic(), None
+            lane.node, lane.since = node, time.monotonic()
+            lane.verdict, lane.first_clock = None, 0.0
         outcome = self._run(lane.worker, node)
         with self._changed:
             if ticket.owner in self._used:
@@ -198,23 +199,30 @@ class Queue:
     def _watch(self) -> None:
         while not self._closed.wait(_WATCH_SECONDS):
             for lane in self._lanes:
-                memory = lane.worker.memory() if lane.node else 0
+                since = lane.since
+                if lane.node is None or lane.verdict:
+                    continue
+                memory, clock = lane.worker.usage()
                 with self._changed:
-                    if not lane.verdict and (verdict := self._reason_to_end(lane, memory)):
-                        lane.verdict = verdict
-                        lane.worker.interrupt()
+                    if lane.node and lane.since == since:
+                        lane.first_clock = lane.first_clock or clock
+                        worked = clock - lane.first_clock
+                        lane.verdict = self._reason_to_end(lane.node, since, worked, memory)
+                        if lane.verdict:
+                            lane.worker.interrupt()
 
-    def _reason_to_end(self, lane: _Lane, memory: int) -> Failure | None:
-        if lane.node is None:
-            return None
-        seconds = time.monotonic() - lane.since
-        allowed = min(lane.node.timeout or self._task_seconds, self._task_seconds)
+    def _reason_to_end(
+        self, node: Node, since: float, worked: float, memory: int
+    ) -> Failure | None:
+        seconds = time.monotonic() - since
         remedy = "Try fewer molecules or a quicker model."
-        if seconds > allowed:
-            return Failure("limit", f"One step took over the limit of {allowed:g} s. {remedy}")
+        # A task's own limit is on working time, so that a busy machine cannot change a result.
+        for taken, allowed in (worked, node.timeout), (seconds, self._task_seconds):
+            if allowed and taken > allowed:
+                return Failure("limit", f"One step took over the limit of {allowed:g} s. {remedy}")
         if memory > self._task_bytes:
             limit = f"{self._task_bytes / 1e6:,.0f} MB"
             return Failure("limit", f"One step needed over the limit of {limit}. {remedy}")
-        wanted = any(lane.node in ticket.wanted for ticket in self._tickets)
+        wanted = any(node in ticket.wanted for ticket in self._tickets)
         # As a verdict, a death is not held against the task, which runs again if it is wanted.
         return DIED if not wanted and seconds > _GRACE_SECONDS else None

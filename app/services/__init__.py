@@ -1,0 +1,1 @@
+"""The services that the pages ask for, made of the store and the queue."""
