@@ -74,6 +74,7 @@ class KeptFile:
     name: str
     size: int
     created: float
+    is_saved_study: bool
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,7 @@ class Holding:
     file: KeptFile | None  # an example has none
     attachments: tuple[KeptFile, ...]
     studies: tuple[KeptStudy, ...]
+    has_link: bool = False
 
 
 class Sources(Protocol):

@@ -3,13 +3,16 @@
 from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html, page_container
 
 from components.blocks import attributes
-from pages import drawing, home, not_found
+from pages import drawing, home, learn, my_data, not_found, sharing
 from pages.services import Services
 
 PAGES = [
     home,
     not_found,
     drawing,
+    learn,
+    my_data,
+    sharing,
 ]
 
 # Each link in the header, with the paths that count as being there.

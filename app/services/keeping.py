@@ -18,7 +18,7 @@ from pages.services import Holding, KeptFile, KeptStudy, NotFoundError, Source, 
 
 
 def _kept(file: FileRecord) -> KeptFile:
-    return KeptFile(file.id, file.name, file.size, file.created)
+    return KeptFile(file.id, file.name, file.size, file.created, file.kind == "saved study")
 
 
 def _studies(store: Store, owner: Visitor, source: Source) -> tuple[KeptStudy, ...]:
@@ -81,6 +81,8 @@ class SiteMyData:
     def holdings(self, visitor: Visitor) -> list[Holding]:
         files = self._store.files.where(owner=visitor)
         hosts = {source: owner for owner, source in self._store.invitations(visitor)}
+        links = self._store.db.run("SELECT source FROM links WHERE owner = ?", visitor)
+        linked = {row["source"] for row in links}
         holdings = [
             Holding(
                 source,
@@ -89,13 +91,17 @@ class SiteMyData:
                 _studies(
                     self._store, hosts[source.id] if source.kind == "shared" else visitor, source
                 ),
+                source.id in linked,
             )
             for source in self._sources.available(visitor)
         ]
         return [
             holding
             for holding in holdings
-            if holding.source.kind != "example" or holding.studies or holding.attachments
+            if holding.source.kind != "example"
+            or holding.studies
+            or holding.attachments
+            or holding.has_link
         ]
 
     def room(self, visitor: Visitor) -> tuple[int, int]:

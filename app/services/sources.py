@@ -190,7 +190,8 @@ class SiteSources:
         if len(file.content) > self._limits.file_bytes:
             raise InputError(
                 f"The file is {len(file.content) / 1e6:,.1f} MB, over the limit of "
-                f"{self._limits.file_bytes / 1e6:g} MB. Remove columns or rows that you do not need."
+                f"{self._limits.file_bytes / 1e6:g} MB. "
+                "Remove columns or rows that you do not need."
             )
 
     def _read(self, record: FileRecord) -> File:

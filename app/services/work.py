@@ -22,7 +22,8 @@ from pages.services import Pending, Visitor
 
 MOST_WAITING = 28  # requests that may hold a thread while they wait
 _LONGEST_WAIT = 60.0
-_JOBS_PER_VISITOR = 16
+_JOBS_PER_VISITOR = 200
+_ABANDONED_SECONDS = 15.0
 _JOBS_IN_ALL = 1000
 _REMEMBERED_JOBS = 2000
 _REMEMBERED_BYTES = 200 * MB
@@ -51,6 +52,7 @@ def open_queue(settings: Settings, cache: DiskCache) -> Iterator[Queue]:
 @dataclass
 class _Remembered:
     job: Job[Any]
+    wanted_until: float = 0.0
     size: int = 0
 
 
@@ -70,7 +72,7 @@ class Work:
         wait: float = 0,
     ) -> Pending[T]:
         """Start the job unless it is known, and say how it stands."""
-        job = self._job(visitor, scope, key, make_flow)
+        job = self._job(visitor, scope, key, make_flow, min(wait, _LONGEST_WAIT))
         if wait > 0 and not job.ended and self._waiting.acquire(blocking=False):
             try:
                 job.wait(min(wait, _LONGEST_WAIT))
@@ -84,7 +86,7 @@ class Work:
         self, visitor: Visitor, scope: str, key: Hashable, make_flow: Callable[[], Flow[T]]
     ) -> T:
         """The job's value, for a request that cannot go on without it."""
-        job = self._job(visitor, scope, key, make_flow)
+        job = self._job(visitor, scope, key, make_flow, _LONGEST_WAIT)
         job.wait(_LONGEST_WAIT)
         if job.outcome != "done" or job.value is None:
             raise InputError(job.message or "The file is still being read. Try again shortly.")
@@ -100,7 +102,7 @@ class Work:
 
         if self.queue.is_idle():
             with unhurried.set(True):
-                self._job(visitor, scope, ("ahead", key), flow)
+                self._job(visitor, scope, ("ahead", key), flow, 0)
 
     def forget(self, scope: str) -> None:
         """Stop a scope's jobs, and drop their results from memory and from disk."""
@@ -115,7 +117,12 @@ class Work:
         _stop_all(jobs)
 
     def _job[T](
-        self, visitor: Visitor, scope: str, key: Hashable, make_flow: Callable[[], Flow[T]]
+        self,
+        visitor: Visitor,
+        scope: str,
+        key: Hashable,
+        make_flow: Callable[[], Flow[T]],
+        wait: float,
     ) -> Job[T]:
         def flow() -> Flow[T]:  # so that even its first line runs in the job's thread
             return (yield from make_flow())
@@ -128,17 +135,19 @@ class Work:
                 entry = _Remembered(Job(self.queue, flow(), visitor, scope, floor))
             elif floor < entry.job.ticket.floor:
                 self.queue.hurry(entry.job.ticket)
+            entry.wanted_until = max(entry.wanted_until, time.monotonic() + wait)
             self._jobs[scope, key] = entry
             return entry.job
 
     def _make_room(self, visitor: Visitor) -> None:
-        running = [entry.job for entry in self._jobs.values() if not entry.job.ended]
-        if len(running) >= _JOBS_IN_ALL:
+        running = [entry for entry in self._jobs.values() if not entry.job.ended]
+        mine = [entry for entry in running if entry.job.ticket.owner == visitor]
+        # Someone who drags a slider leaves jobs behind. They make way for the newer ones.
+        for entry in mine[:-4]:
+            if time.monotonic() > entry.wanted_until + _ABANDONED_SECONDS:
+                entry.job.stop()
+        if len(running) >= _JOBS_IN_ALL or len(mine) >= _JOBS_PER_VISITOR:
             raise InputError(BUSY)
-        # Someone who drags a slider wants the latest, so their oldest jobs make way.
-        mine = [job for job in running if job.ticket.owner == visitor]
-        for job in mine[: 1 - _JOBS_PER_VISITOR]:
-            job.stop()
         ended = {key: entry for key, entry in self._jobs.items() if entry.job.ended}
         for entry in ended.values():
             entry.size = entry.size or sum(entry.job.sizes.values())

@@ -23,7 +23,7 @@ class DiskCache(ResultCache):
         self._db, self._folder, self._budget = db, folder, budget
         self._lock = threading.RLock()
         self._in_use: Counter[str] = Counter()
-        sizes = {key: size for key, size in db.run("SELECT key, size FROM cached")}
+        sizes: dict[str, int] = {row["key"]: row["size"] for row in db.run("SELECT * FROM cached")}
         folder.keep_only(sizes)
         # A power cut can leave a file short.
         self._sizes = {key: size for key, size in sizes.items() if folder.size(key) == size}

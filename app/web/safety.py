@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from dash import Dash
-from flask import Response, request
+from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
 from app.jobs.calls import trace_of
@@ -43,7 +43,7 @@ def plain(text: str, status: int) -> Response:
 
 def protect(app: Dash, hosts: Collection[str]) -> None:
     """With no `hosts`, the site answers to any name."""
-    server = app.server
+    server: Flask = app.server
 
     @cache
     def policy() -> str:
@@ -52,9 +52,9 @@ def protect(app: Dash, hosts: Collection[str]) -> None:
     @server.before_request
     def refuse_strangers() -> Response | None:
         # Another site can point its own name at this machine, and so read what it serves.
-        if hosts and request.endpoint != "health":
-            if urlsplit(f"//{request.host}").hostname not in hosts:
-                return plain("Unknown host name. Add it to HELDOUT_ALLOWED_HOSTS.", 400)
+        is_known = not hosts or urlsplit(f"//{request.host}").hostname in hosts
+        if not is_known and request.endpoint != "health":
+            return plain("Unknown host name. Add it to HELDOUT_ALLOWED_HOSTS.", 400)
         if request.method == "POST":
             # Another site cannot send JSON without our leave, even from a browser that is silent
             # about where a request comes from.

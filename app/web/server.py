@@ -93,7 +93,7 @@ def open_site(settings: Settings, host: str = "127.0.0.1", port: int = 0) -> Ite
             ident="heldout",
             **(proxy if settings.trusted_proxy else {}),
         )
-        if settings.warm_up and hasattr(learn, "warm_up"):
+        if settings.warm_up:
             services.in_background(learn.warm_up)
         name = f"[{host}]" if ":" in host else host
         yield Site(f"http://{name}:{port}{settings.url_prefix}", services, server)
