@@ -23,6 +23,7 @@ HASH_PREFIXES = {
     "Lipophilicity.csv": "aed41590cb30609d",
     "C_1513_BACE_2.csv": "4666a966319b599f",
     "C_2039_BBBP_2.csv": "301648c05e048b83",
+    "C_41127_HIV_3.csv": "a42496fca049521a",
     "ADORA3_data_not_aggregated.csv": "527a756fd2b746bc",
 }
 FLAGS = ("validity", "duplicate", "mutation", "annotation")

@@ -1,15 +1,26 @@
-"""From a file to a dataset, or to the questions that stand in the way."""
+"""From a file to a dataset, or to the question that stands in the way."""
 
-import csv
-import io
-from dataclasses import dataclass, replace
+from collections import Counter
+from dataclasses import dataclass, field, replace
 
-lazy import numpy as np
-
-from core.data.dataset import Account, Dataset, RowNote, Rows, Target
+from core.data import own_predictions, roles
+from core.data.assemble import assemble
+from core.data.dataset import Dataset
+from core.data.ledger import Ledger
+from core.data.opening import Opened, open_file, opened
 from core.data.options import DataOptions, File, Limits
-from core.data.structures import parse_structures
+from core.data.questions import AskError, Question, choice
+from core.data.roles import Survey
+from core.data.selection import select_rows
+from core.data.structures import Chunks
+from core.data.target import read_target
+from core.data.wording import counted, listed
+from core.errors import InputError
+from core.reading.table import Table
 from core.tasks import Flow, Task, result_of
+
+FEWEST_MOLECULES = 10
+PREVIEWED = 6
 
 
 @dataclass(frozen=True)
@@ -17,50 +28,147 @@ class Prepared:
     options: DataOptions  # with every guess filled in
     dataset: Dataset | None
     problem: str = ""  # why there is no dataset, and the remedy
+    question: Question | None = None  # the problem, where a choice would solve it
+    shortfall: str = ""  # why the dataset, though read, cannot be evaluated
+    columns: Survey = ()
+    sheets: tuple[str, ...] = ()
+    offers: dict[str, tuple[str, ...]] = field(default_factory=dict)  # option -> likely columns
+    preview: tuple[str, ...] = ()  # the first few structures, as canonical SMILES
 
 
 def prepare(
     file: File, options: DataOptions, limits: Limits, prediction_file: File | None = None
 ) -> Flow[Prepared]:
-    return result_of(Task(plain_csv, (file, options, limits)), "Reading the file")
+    """A file that is no table raises `InputError`; what an option could mend is a `problem`."""
+    try:
+        main = yield from open_file(file, options, limits)
+    except InputError as error:
+        if options.structure or options.sheet:  # keep the columns at hand, to choose again
+            unchosen = replace(options, structure=None, sheet=None)
+            other = yield from prepare(file, unchosen, limits)
+            return replace(other, dataset=None, problem=str(error), question=None, shortfall="")
+        raise
+    if prediction_file is None:
+        return (yield from result_of(Task(clean, (options, *main)), "Cleaning the data"))
+    try:
+        alike = DataOptions(standardise=options.standardise)
+        table, survey, _, chunks = yield from open_file(prediction_file, alike, limits)
+    except InputError as error:
+        raise InputError(f"The prediction file cannot be used. {error}") from error
+    task = Task(clean_and_join, (options, *main, table, survey, chunks))
+    return (yield from result_of(task, "Cleaning the data"))
 
 
-def plain_csv(file: File, options: DataOptions, limits: Limits) -> Prepared:
-    records = list(csv.DictReader(io.StringIO(file.content.decode())))
-    numeric = [n for n, v in records[0].items() if v.lstrip("-").replace(".", "").isdigit()]
-    target = options.target or [n for n in numeric if n != "year"][-1]
-    texts = tuple(r["smiles"].strip() for r in records)
-    parsed = parse_structures(texts, options.standardise, limits.heavy_atoms)
-    used = [i for i, s in enumerate(parsed) if s.smiles]
-    groups: dict[tuple[str, int], list[int]] = {}
-    for i in used:
-        groups.setdefault((parsed[i].smiles, 0 if options.merge_replicates else i), []).append(i)
-    members = [groups[key] for key in sorted(groups)]
-    place = {i: k for k, rows in enumerate(members) for i in rows}
-    raw = {n: np.array([float(r[n] or "nan") for r in records]) for n in numeric}
-    merged = {n: np.array([np.median(v[m]) for m in members]) for n, v in raw.items()}
-    binary = set(raw[target]) <= {0, 1}
-    values = merged.pop(target)
-    dataset = Dataset(
-        Target(target, target, "classification" if binary else "regression", is_log=not binary),
-        "smiles",
-        tuple(parsed[m[0]].smiles for m in members),
-        tuple(parsed[m[0]].skeleton for m in members),
-        tuple(parsed[m[0]].scaffold for m in members),
-        values.round() if binary else values,
-        ("",) * len(members),
-        Rows(
-            tuple(i + 2 for i in used),
-            ("",) * len(used),
-            tuple(place[i] for i in used),
-            raw[target][used],
-        ),
-        Account(
-            len(records),
-            tuple(RowNote(i + 2, s.code, s.reason) for i, s in enumerate(parsed) if not s.smiles),
-        ),
-        merged,
-        options.features,
-        merged.get("year"),
+def clean(
+    options: DataOptions, table: Table, survey: Survey, structure: str | None, chunks: Chunks
+) -> Prepared:
+    return _prepared(opened(table, survey, structure, chunks), options, None)
+
+
+def clean_and_join(
+    options: DataOptions,
+    table: Table,
+    survey: Survey,
+    structure: str | None,
+    chunks: Chunks,
+    predictions: Table,
+    their_survey: Survey,
+    their_chunks: Chunks,
+) -> Prepared:
+    second = opened(predictions, their_survey, None, their_chunks)
+    return _prepared(opened(table, survey, structure, chunks), options, second)
+
+
+def _prepared(file: Opened, options: DataOptions, predictions: Opened | None) -> Prepared:
+    table, survey = file.table, file.survey
+    drawable = dict.fromkeys(s.smiles for s in file.structures[:200] if s.smiles)
+    outcome = Prepared(
+        options,
+        None,
+        columns=survey,
+        sheets=table.sheets,
+        offers=roles.offers(table, survey),
+        preview=tuple(drawable)[:PREVIEWED],
     )
-    return Prepared(replace(options, structure="smiles", target=target), dataset)
+    try:
+        if not survey:
+            sheets = (choice(sheet, "sheet", sheet) for sheet in table.sheets)
+            raise AskError("The workbook has several sheets. Which one holds the data?", sheets)
+        options = roles.spelt_as_in_file(survey, options, predictions is None)
+        options = replace(options, structure=file.structure_column)
+        options = replace(
+            options, target=options.target or roles.guess_target(table, survey, options)
+        )
+        options = _with_other_guesses(file, options)
+        dataset = _dataset(file, options, predictions)
+    except AskError as asking:
+        return replace(outcome, options=options, problem=str(asking), question=asking.question)
+    except InputError as error:
+        return replace(outcome, options=options, problem=str(error))
+    return replace(outcome, options=options, dataset=dataset, shortfall=shortfall_of(dataset))
+
+
+def _with_other_guesses(file: Opened, options: DataOptions) -> DataOptions:
+    taken = {options.structure, options.target, options.group, options.split_column}
+    taken |= {*options.features, *options.predictions}
+    if options.date is None:
+        options = replace(options, date=roles.guess_date(file.table, file.survey, taken))
+    if options.id_column is None:
+        options = replace(options, id_column=roles.guess_id(file.table, file.survey, taken))
+    if not options.structure and not options.features:
+        options = replace(options, features=roles.default_features(file.survey, options))
+        if not options.features:
+            raise _no_structures(file.survey)
+    return options
+
+
+def _no_structures(survey: Survey) -> InputError:
+    return InputError(
+        "No column holds structures. Add a column of SMILES or InChI (names cannot be looked "
+        "up), or numeric columns to use as features. The file has "
+        f"{listed(column.name for column in survey)}."
+    )
+
+
+def _dataset(file: Opened, options: DataOptions, predictions: Opened | None) -> Dataset:
+    assert options.target is not None
+    ledger = Ledger(file.table, options)
+    if not options.structure:
+        features = listed(options.features, 6)
+        ledger.notes.append(f"Without structures, the models learn from {features}.")
+    select_rows(ledger, file.structures)
+    read = read_target(ledger, file.survey, options.target)
+    dataset = assemble(ledger, file.survey, file.structures, read)
+    if not len(dataset):
+        return dataset
+    if predictions is None:
+        own = own_predictions.from_columns(ledger, dataset, read)
+    else:
+        own = own_predictions.from_file(ledger, predictions, dataset, read)
+    account = replace(dataset.account, notes=tuple(ledger.notes))
+    return replace(dataset, own_predictions=tuple(own), account=account)
+
+
+def shortfall_of(dataset: Dataset) -> str:
+    target = dataset.target
+    if len(dataset) < FEWEST_MOLECULES:
+        reasons = Counter(note.reason.partition(" (")[0] for note in dataset.account.dropped)
+        why = "".join(
+            f" The commonest reason for dropping a row ({number:,}): {reason}."
+            for reason, number in reasons.most_common(1)
+        )
+        return (
+            f"Only {counted(len(dataset), 'molecule')} can be used. An evaluation needs at least "
+            f"{FEWEST_MOLECULES}, and says little with fewer than 50.{why}"
+        )
+    if dataset.values.min() < dataset.values.max():
+        return ""
+    if target.task == "regression":
+        return (
+            f"The target is constant: {listed([target.label])} is {dataset.values[0]:g} for every "
+            "molecule. An evaluation needs values that differ."
+        )
+    return (
+        f"The target is constant: every molecule is in the class "
+        f"“{target.classes[int(dataset.values[0])]}”. An evaluation needs both classes."
+    )

@@ -54,7 +54,9 @@ def parse_in_chunks(texts: Sequence[str], standardise: bool, heavy_atoms: int) -
     starts = range(0, len(texts), CHUNK_SIZE)
     chunks = [tuple(texts[start : start + CHUNK_SIZE]) for start in starts] or [()]
     later_cost = len(texts) * SECONDS_PER_STRUCTURE / 10
-    return in_chunks("Reading structures", chunks, task_for, lambda _: Task(gave_up, ()), later_cost)
+    return in_chunks(
+        "Reading structures", chunks, task_for, lambda _: Task(gave_up, ()), later_cost
+    )
 
 
 def gave_up() -> tuple[Structure, ...]:
