@@ -10,9 +10,11 @@ from core.data.attributes import earliest_dates, groups_of, medians, numbers_by_
 from core.data.dataset import Account, Dataset, Rows
 from core.data.ledger import Ledger
 from core.data.merging import Merged, merge_replicates
+from core.data.options import DataOptions
 from core.data.questions import AskError
 from core.data.roles import Survey, is_row_number
 from core.data.structures import Structure
+from core.data.survey import Column
 from core.data.target import TargetValues
 from core.data.wording import counted, listed
 from core.errors import InputError
@@ -70,12 +72,15 @@ def _numeric_columns(ledger: Ledger, survey: Survey) -> dict[str, Floats]:
     for column in survey:
         if column.name in features:
             numbers[column.name] = _feature(ledger, numbers_by_row(ledger, column), column.name)
-        elif column.is_numeric and column.name != options.target and spare < SPARE_COLUMNS:
-            if column.hint != "id" and not is_row_number(column):
-                spare += 1
-                with suppress(AskError):  # an unused column is not worth a question
-                    numbers[column.name] = numbers_by_row(ledger, column)
+        elif spare < SPARE_COLUMNS and column.is_numeric and not _is_spoken_for(column, options):
+            spare += 1
+            with suppress(AskError):  # an unused column is not worth a question
+                numbers[column.name] = numbers_by_row(ledger, column)
     return numbers
+
+
+def _is_spoken_for(column: Column, options: DataOptions) -> bool:
+    return column.name == options.target or column.hint == "id" or is_row_number(column)
 
 
 def _feature(ledger: Ledger, by_row: Floats, name: str) -> Floats:

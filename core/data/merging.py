@@ -28,7 +28,8 @@ def merge_replicates(ledger: Ledger, structures: list[Structure], read: TargetVa
     tolerance = 0.0 if is_class else 1.0 if read.target.is_log else _spread([*read.values.values()])
     cells = ledger.cells(read.target.column)
 
-    members, values, replicates = [], [], []
+    members, values = [], []
+    replicates: list[list[float]] = []
     conflicts = forms = 0
     for _, rows in sorted(by_smiles.items()):
         measured = [read.values[row] for row in rows]
@@ -42,7 +43,10 @@ def merge_replicates(ledger: Ledger, structures: list[Structure], read: TargetVa
                     reason = f"Conflict: the same molecule has both labels equally often ({others})"
                     ledger.drop(row, "conflict", reason, cells[row])
                 continue
-            differ = len({structures[row].written or structures[row].smiles for row in rows}) > 1
+            by_form: dict[str, list[float]] = defaultdict(list)
+            for row in rows:
+                by_form[structures[row].written or structures[row].smiles].append(read.values[row])
+            differ = len(by_form) > 1
             forms += differ
             code = "conflict" if conflicting else "merged"
             reason = (
@@ -53,7 +57,7 @@ def merge_replicates(ledger: Ledger, structures: list[Structure], read: TargetVa
             for row in rows:
                 before = cells[row] if is_class else f"{read.values[row]:.6g}"
                 ledger.change(row, code, reason, before, result)
-            replicates.append(measured)
+            replicates += by_form.values()  # two salts may truly differ, which is not noise
         members.append(rows)
         values.append(value)
     if forms:

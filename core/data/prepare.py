@@ -1,6 +1,5 @@
 """From a file to a dataset, or to the question that stands in the way."""
 
-from collections import Counter
 from dataclasses import dataclass, field, replace
 
 from core.data import own_predictions, roles
@@ -13,6 +12,7 @@ from core.data.questions import AskError, Question, choice
 from core.data.roles import Survey
 from core.data.selection import select_rows
 from core.data.structures import Chunks
+from core.data.summary import by_reason
 from core.data.target import read_target
 from core.data.wording import counted, listed
 from core.errors import InputError
@@ -152,10 +152,9 @@ def _dataset(file: Opened, options: DataOptions, predictions: Opened | None) -> 
 def shortfall_of(dataset: Dataset) -> str:
     target = dataset.target
     if len(dataset) < FEWEST_MOLECULES:
-        reasons = Counter(note.reason.partition(" (")[0] for note in dataset.account.dropped)
         why = "".join(
-            f" The commonest reason for dropping a row ({number:,}): {reason}."
-            for reason, number in reasons.most_common(1)
+            f" Dropped {counted(len(notes), 'row')}: {reason}."
+            for reason, notes in list(by_reason(dataset.account.dropped).items())[:3]
         )
         return (
             f"Only {counted(len(dataset), 'molecule')} can be used. An evaluation needs at least "

@@ -221,7 +221,8 @@ def _classes(
         wanted = label_key(asked)
         if wanted not in counts:
             raise InputError(
-                f"{listed([name])} has no label {listed([asked])}. It has {listed(spelling.values())}."
+                f"{listed([name])} has no label {listed([asked])}. "
+                f"It has {listed(spelling.values())}."
             )
         side = known[wanted]
         return {key: key == wanted or (side is not None and known[key] is side) for key in counts}

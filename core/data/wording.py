@@ -12,6 +12,11 @@ def shortened(text: str, most: int = 60) -> str:
 
 
 def listed(names: Iterable[str], most: int = 12) -> str:
-    quoted = [f"“{shortened(name)}”" for name in names]
+    quoted = [f"“{printable(shortened(name))}”" for name in names]
     more = f" and {len(quoted) - most:,} more" if len(quoted) > most else ""
     return ", ".join(quoted[:most]) + more
+
+
+def printable(text: str) -> str:
+    """Without the control characters that a terminal would obey."""
+    return "".join(character if character.isprintable() else " " for character in text)

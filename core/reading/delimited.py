@@ -117,7 +117,8 @@ def _spaced_with_names(lines: Sequence[str]) -> Iterator[Row]:
         if looks_like_structure(cells[0]):
             joined = cells[:1]
             for numeric, run in groupby(cells[1:], is_number):
-                joined += run if numeric else [" ".join(run)]
+                tokens = list(run)
+                joined += tokens if numeric else [" ".join(tokens)]
             yield number, joined
         else:
             yield number, cells
