@@ -29,17 +29,20 @@ const heldout = {
     });
   },
 
-  /** Call `setUp` once for each element that matches, as Dash puts it on the page. */
-  whenAdded(selector, setUp) {
-    const seen = new WeakSet();
-    new MutationObserver(() => {
-      for (const element of document.querySelectorAll(selector)) {
-        if (seen.has(element)) continue;
-        seen.add(element);
-        setUp(element);
-      }
+  /** Call `setUp` as Dash puts a matching element on the page, and `tearDown` when it has gone. */
+  whenAdded(selector, setUp, tearDown) {
+    let known = new Set();
+    new MutationObserver((changes) => {
+      if (changes.every(({ target }) => target.closest(".js-plotly-plot, #js-plotly-tester"))) return;
+      const [before, now] = [known, new Set(document.querySelectorAll(selector))];
+      known = now;
+      for (const element of before) if (!now.has(element)) tearDown?.(element);
+      for (const element of now) if (!before.has(element)) setUp(element);
     }).observe(document.body, { childList: true, subtree: true });
   },
+
+  /** The course replaces this, to take the chosen dataset along. */
+  beforeVisit: (href) => href,
 };
 
 heldout.on("click", ".theme-toggle", () => {
@@ -56,7 +59,7 @@ heldout.on("click", ".skip-link", (_, event) => {
 heldout.on("click", "a[data-visit]", (link, event) => {
   if (event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
-  heldout.visit(link.href);
+  heldout.visit(heldout.beforeVisit(link.href));
 });
 
 // See `markup` in components/blocks.py.

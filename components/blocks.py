@@ -29,7 +29,9 @@ def link(children: Children, path: str, class_name: str = "") -> dcc.Link:
 
 def markup(trusted: Markup, class_name: str = "") -> html.Div:
     """HTML that Dash has no components for, such as MathML. It is filled in once, on arrival."""
-    return html.Div(className=class_name, **attributes(data_markup=str(Markup.escape(trusted))))
+    text = str(Markup.escape(trusted))
+    # The key makes React replace the element, not reuse it, when the text changes.
+    return html.Div(className=class_name, key=str(hash(text)), **attributes(data_markup=text))
 
 
 def page_header(

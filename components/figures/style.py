@@ -87,7 +87,7 @@ def padded(*values: Numbers, margin: float = 0.06) -> Range:
 def axis(title: str = "", span: Range | None = None, **more: Any) -> dict[str, Any]:
     """`title` is escaped here."""
     return {
-        "title": {"text": plain(title), "standoff": 8},
+        "title": {"text": plain(title), "standoff": 6, "font": {"size": 15}},
         "gridcolor": GRID,
         "linecolor": MUTED,
         "tickfont": {"color": MUTED},

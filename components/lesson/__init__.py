@@ -1,0 +1,1 @@
+"""The parts that a lesson is made of: controls, results and prose."""

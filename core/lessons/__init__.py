@@ -1,0 +1,1 @@
+"""The simulations and small experiments that the lessons show."""

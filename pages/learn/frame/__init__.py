@@ -1,0 +1,1 @@
+"""What every lesson shares. docs/lessons.md shows how to add one."""

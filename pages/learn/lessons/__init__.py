@@ -1,0 +1,1 @@
+"""A Python file and a Markdown file for each lesson."""
