@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, cast
 
 lazy import distributed
 
@@ -15,6 +15,9 @@ from app.jobs.codec import decode, encode
 from app.jobs.engine import engine_version
 from app.jobs.pool import DIED, Worker
 from core.errors import InputError
+
+# An outcome, or else a worker's address and the inputs that it lacks.
+type _Answer = bytes | Failure | tuple[str, list[str]]
 
 _CONNECT_SECONDS = 30
 _GLANCE_SECONDS = 0.25
@@ -25,10 +28,7 @@ class _InputsMissing(BaseException):
     """Not an `Exception`, which the executor would take for a fault of the task."""
 
 
-def run_on_cluster(
-    engine: str, call: bytes, inputs: dict[str, bytes]
-) -> bytes | Failure | tuple[str, list[str]]:
-    """The outcome, or else this worker's address and the inputs that it lacks."""
+def run_on_cluster(engine: str, call: bytes, inputs: dict[str, bytes]) -> _Answer:
     if engine != engine_version():
         return Failure("bug", "A cluster worker has other versions of Heldout or its libraries.")
 
@@ -65,18 +65,14 @@ class ClusterWorker:
             address, keys = outcome
             inputs.update(zip(keys, fetch(keys), strict=True))
 
-    def _submit(
-        self, call: Call, inputs: dict[str, bytes], address: str | None
-    ) -> bytes | Failure | tuple[str, list[str]]:
+    def _submit(self, call: Call, inputs: dict[str, bytes], address: str | None) -> _Answer:
         near = {"workers": [address], "allow_other_workers": True} if address else {}
         arguments = engine_version(), encode(call), inputs
         future = self._client.submit(run_on_cluster, *arguments, pure=False, **near)
         try:
             while not self._interrupted.is_set():
                 with suppress(TimeoutError):
-                    distributed.wait(future, _GLANCE_SECONDS)
-                    outcome: bytes | Failure | tuple[str, list[str]] = future.result()
-                    return outcome
+                    return cast(_Answer, future.result(_GLANCE_SECONDS))
         except distributed.KilledWorker, CancelledError:
             return DIED
         future.cancel()

@@ -8,7 +8,7 @@ from typing import Any
 
 lazy import numpy as np
 
-from app.jobs.codec import encode
+from app.jobs.codec import decode, encode
 from app.jobs.graph import digest
 from app.jobs.job import Job
 from app.services.work import Work
@@ -19,6 +19,7 @@ from app.store.saved_study import SavedStudy, dump, load
 from core.data.dataset import Dataset
 from core.errors import InputError
 from core.study.record import FinalTest, Study
+from core.study.settings import StudySettings
 from core.tasks import Flow
 from pages.services import Pending
 lazy from core.study import plan, subset
@@ -33,7 +34,7 @@ def data_key(dataset: Dataset) -> str:
 
 def _look(study: Study, model: str) -> str:
     """Looks that must give the same number count as one."""
-    settings = replace(study.settings, diagnose=False)
+    settings = decode(encode(replace(study.settings, diagnose=False)), StudySettings)  # 1 is 1.0
     return digest(encode([settings, study.dataset.feature_names, study.sealed, model]))
 
 
@@ -193,10 +194,9 @@ class Runs:
                     before.source_name if before else name,
                     record.options,
                     record.attachment_name,
-                    complete=job.outcome == "done",
                 )
                 self.write(record, saved, saved_fraction=job.fraction, **end)
-            elif before and before.complete:  # only a diagnosis was cut short
+            elif before and record.saved_fraction == 1:  # only a diagnosis was cut short
                 end |= {"state": "done", "settings": before.study.settings}
                 self._store.studies.update(id, **end)
             else:

@@ -66,6 +66,8 @@ class SiteStudies:
         prepared = self._work.finish(visitor, *self._sources.reading(source, options, attached))
         dataset = _dataset_of(prepared)
         plan.check_settings(dataset, settings)
+        if prepared.shortfall:
+            raise InputError(prepared.shortfall)
         record = StudyRecord(
             new_id(),
             visitor,
@@ -166,8 +168,7 @@ class SiteStudies:
         saved = self._runs.saved(record) or SavedStudy(
             progress.value, self._source_name(record), record.options, record.attachment_name
         )
-        complete = 1.0 in (progress.fraction, record.saved_fraction)
-        return dump(replace(saved, study=progress.value, complete=complete))
+        return dump(replace(saved, study=progress.value))
 
     def reopen(self, visitor: Visitor, file: File) -> str:
         require_cookie(visitor)
@@ -191,11 +192,12 @@ class SiteStudies:
                 None,
                 saved.prediction_file,
                 data_key(saved.study.dataset),
-                state="done" if saved.complete else "stopped",
+                state="done" if saved.study.is_complete else "stopped",
             )
             with self._store.db.transaction():
                 self._store.studies.add(record)
-                self._runs.write(record, saved, saved_fraction=1.0 if saved.complete else 0.99)
+                fraction = 1.0 if saved.study.is_complete else 0.99
+                self._runs.write(record, saved, saved_fraction=fraction)
         return record.id
 
     def _check_queue(self, visitor: Visitor) -> None:

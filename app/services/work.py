@@ -37,7 +37,7 @@ unhurried = ContextVar("unhurried", default=False)
 
 @contextmanager
 def open_queue(settings: Settings, cache: DiskCache) -> Iterator[Queue]:
-    with workers_for(settings, niceness=15) as workers:
+    with workers_for(settings, 15, FITTING_LIBRARIES) as workers:
         queue = Queue(
             Graph(cache, engine_version()),
             workers,

@@ -28,7 +28,6 @@ class SavedStudy:
     options: DataOptions
     prediction_file: str | None = None  # its name
     libraries: dict[str, str] = field(default_factory=library_versions)
-    complete: bool = True  # or stopped early
 
 
 class _Format(msgspec.Struct):
@@ -41,7 +40,6 @@ class _Manifest(_Format):
     options: DataOptions
     prediction_file: str | None
     libraries: dict[str, str]
-    complete: bool
 
 
 def dump(saved: SavedStudy) -> bytes:
@@ -52,7 +50,6 @@ def dump(saved: SavedStudy) -> bytes:
         saved.options,
         saved.prediction_file,
         saved.libraries,
-        saved.complete,
     )
     members = {
         _MANIFEST: msgspec.json.format(msgspec.json.encode(manifest)),
@@ -85,7 +82,6 @@ def load(content: bytes, most_bytes: int = MOST_BYTES) -> SavedStudy:
         manifest.options,
         manifest.prediction_file,
         manifest.libraries,
-        manifest.complete,
     )
 
 

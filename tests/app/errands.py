@@ -6,12 +6,13 @@ import sys
 import time
 from pathlib import Path
 
+lazy import numpy as np
+lazy import psutil
+
 from core.arrays import Floats
 from core.data.dataset import Dataset
 from core.errors import InputError
-from core.tasks import Step, Task, result_of
-
-lazy import numpy as np
+from core.tasks import Step, Task, Urgency, result_of
 
 
 def ramp(size: int) -> Floats:
@@ -89,3 +90,26 @@ def wait_for(condition, seconds=60):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.02)
     return value
+
+
+def is_gone(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def wait_at(gate: str) -> bool:
+    return wait_for(Path(gate).exists)
+
+
+def held_at(gate, run_study):
+    """`run_study`, but with its result as the value so far until the file `gate` exists."""
+
+    def flow(dataset, settings):
+        study = yield from run_study(dataset, settings)
+        task = Task(wait_at, (str(gate),), Urgency.REFINEMENT)
+        yield Step("Held", [task], partial=lambda results: study)
+        return study
+
+    return flow

@@ -5,7 +5,6 @@ import sys
 from contextlib import closing
 
 import numpy as np
-import psutil
 import pytest
 
 from app.jobs.graph import Graph, ResultCache
@@ -16,20 +15,13 @@ from app.jobs.queue import Queue
 from core.errors import InputError
 from core.tasks import Given, Step, Task, result_of, run_here
 from tests.app import errands
-from tests.app.errands import outcome_of, wait_for
+from tests.app.errands import is_gone, outcome_of, wait_for
 
 
 @pytest.fixture(scope="module")
 def runner():
     with local_runner(workers=2, preload=()) as runner:
         yield runner
-
-
-def is_gone(pid):
-    try:
-        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def spinning_process(path):
