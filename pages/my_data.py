@@ -17,6 +17,7 @@ from dash import (
     html,
     no_update,
     register_page,
+    set_props,
 )
 from dash.exceptions import PreventUpdate
 from flask import Response, send_file
@@ -96,7 +97,8 @@ def register(app: Dash, services: Services) -> None:
             study = services.studies.reopen(services.visitor(), file)
         except InputError as error:
             return callout(str(error), tone="danger"), None
-        return dcc.Location(id="my-data-go", href=get_relative_path(f"/study/{study}")), None
+        set_props("site-location", {"href": get_relative_path(f"/study/{study}")})
+        return None, None
 
 
 def _layout(services: Services, /, **_: object) -> html.Div:

@@ -17,8 +17,8 @@ from pages.services import Pending, State
 log = logging.getLogger(__name__)
 
 _HELD_BYTES = 100_000  # a larger result is read back from the cache when it is needed
-_PARTIAL_SECONDS = 0.4
-_PARTIAL_SHARE = 0.1  # of this process's time, for the values-so-far of one job
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.3, 15.0  # seconds between a job's values-so-far
+_PARTIAL_SHARE = 0.15  # of this process's time, for the values-so-far of all jobs together
 
 
 @dataclass(frozen=True)
@@ -137,8 +137,8 @@ class Job[T]:
             self.latest = self.latest[0] + 1, value
         except Exception:  # the flow itself will meet it, and report it
             log.exception("A value-so-far failed")
-        pause = max(_PARTIAL_SECONDS, (time.thread_time() - started) / _PARTIAL_SHARE)
-        self._partial_due = time.monotonic() + pause
+        pause = (time.thread_time() - started) * self._queue.length / _PARTIAL_SHARE
+        self._partial_due = time.monotonic() + min(max(pause, _SHORTEST_PAUSE), _LONGEST_PAUSE)
 
     def _run(self, flow: Flow[T]) -> None:
         try:

@@ -105,6 +105,10 @@ class Queue:
             waiting.sort(key=lambda other: self._rank(other, next(iter(other.wanted.values()))))
             return waiting.index(ticket)
 
+    @property
+    def length(self) -> int:
+        return len(self._tickets)
+
     def is_idle(self) -> bool:
         with self._changed:
             return not any(ticket.wanted for ticket in self._tickets)

@@ -21,6 +21,7 @@ from core.tasks import Flow, Urgency
 from pages.services import Pending, Visitor
 
 MOST_WAITING = 28  # requests that may hold a thread while they wait
+_NICENESS = 6  # a quarter of the priority of pages; much lower, and a busy machine starves studies
 _LONGEST_WAIT = 60.0
 _JOBS_PER_VISITOR = 200
 _ABANDONED_SECONDS = 15.0
@@ -37,11 +38,11 @@ unhurried = ContextVar("unhurried", default=False)
 
 @contextmanager
 def open_queue(settings: Settings, cache: DiskCache) -> Iterator[Queue]:
-    with workers_for(settings, 15, FITTING_LIBRARIES) as workers:
+    with workers_for(settings, _NICENESS, FITTING_LIBRARIES) as workers:
         queue = Queue(
             Graph(cache, engine_version()),
             workers,
-            express=[LocalWorker(5, FITTING_LIBRARIES)],
+            express=[LocalWorker(_NICENESS // 2, FITTING_LIBRARIES)],
             task_seconds=settings.max_task_seconds,
             task_bytes=settings.max_task_mb * MB,
         )
