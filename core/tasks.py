@@ -69,8 +69,8 @@ class Step:
 type Flow[T] = Generator[Step, Results, T]
 
 
-def result_of[T](task: Task[T], label: str) -> Flow[T]:
-    results = yield Step(label, [task])
+def result_of[T](task: Task[T], label: str, later_cost: float = 0.0) -> Flow[T]:
+    results = yield Step(label, [task], later_cost)
     return results[task]
 
 
