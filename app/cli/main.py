@@ -3,8 +3,11 @@
 import sys
 
 import typer
-from app.cli.serve import serve_command
 
+from app.cli.evaluate import evaluate_command
+from app.cli.inspect import inspect_command
+from app.cli.predict import predict_command
+from app.cli.serve import serve_command
 from core.errors import InputError
 
 cli = typer.Typer(
@@ -13,8 +16,10 @@ cli = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-cli.callback()(lambda: None)
 cli.command("serve")(serve_command)
+cli.command("inspect")(inspect_command)
+cli.command("evaluate")(evaluate_command)
+cli.command("predict")(predict_command)
 
 
 def main() -> None:
