@@ -3,7 +3,7 @@
 from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html, page_container
 
 from components.blocks import attributes
-from pages import drawing, home, learn, my_data, not_found, sharing
+from pages import drawing, evaluate, home, learn, my_data, not_found, sharing
 from pages.services import Services
 
 PAGES = [
@@ -11,6 +11,7 @@ PAGES = [
     not_found,
     drawing,
     learn,
+    evaluate,
     my_data,
     sharing,
 ]

@@ -11,7 +11,7 @@ from core.data.options import DataOptions, File, Limits
 from core.data.questions import AskError, Question, choice
 from core.data.roles import Survey
 from core.data.selection import select_rows
-from core.data.structures import Chunks
+from core.data.structures import TREATMENTS, Chunks
 from core.data.summary import by_reason
 from core.data.target import read_target
 from core.data.wording import counted, listed
@@ -34,6 +34,8 @@ class Prepared:
     sheets: tuple[str, ...] = ()
     offers: dict[str, tuple[str, ...]] = field(default_factory=dict)  # option -> likely columns
     preview: tuple[str, ...] = ()  # the first few structures, as canonical SMILES
+    # For the first lines of each treatment: line -> canonical SMILES before standardising.
+    before: dict[str, str] = field(default_factory=dict)
 
 
 def prepare(
@@ -46,7 +48,7 @@ def prepare(
         if options.structure or options.sheet:  # keep the columns at hand, to choose again
             unchosen = replace(options, structure=None, sheet=None)
             other = yield from prepare(file, unchosen, limits)
-            return replace(other, dataset=None, problem=str(error), question=None, shortfall="")
+            return _spoilt(other, str(error))
         raise
     if prediction_file is None:
         return (yield from result_of(Task(clean, (options, *main)), "Cleaning the data"))
@@ -54,9 +56,14 @@ def prepare(
         alike = DataOptions(standardise=options.standardise)
         table, survey, _, chunks = yield from open_file(prediction_file, alike, limits)
     except InputError as error:
-        raise InputError(f"The prediction file cannot be used. {error}") from error
+        alone = yield from prepare(file, replace(options, predictions=()), limits)
+        return _spoilt(alone, f"The prediction file cannot be used. {error}")
     task = Task(clean_and_join, (options, *main, table, survey, chunks))
     return (yield from result_of(task, "Cleaning the data"))
+
+
+def _spoilt(prepared: Prepared, problem: str) -> Prepared:
+    return replace(prepared, dataset=None, problem=problem, question=None, shortfall="")
 
 
 def clean(
@@ -105,7 +112,20 @@ def _prepared(file: Opened, options: DataOptions, predictions: Opened | None) ->
         return replace(outcome, options=options, problem=str(asking), question=asking.question)
     except InputError as error:
         return replace(outcome, options=options, problem=str(error))
-    return replace(outcome, options=options, dataset=dataset, shortfall=shortfall_of(dataset))
+    return replace(
+        outcome,
+        options=options,
+        dataset=dataset,
+        shortfall=shortfall_of(dataset),
+        before=_before_standardising(file, dataset),
+    )
+
+
+def _before_standardising(file: Opened, dataset: Dataset) -> dict[str, str]:
+    structures = dict(zip(file.table.lines, file.structures, strict=True))
+    treated = by_reason(note for note in dataset.account.changed if note.code in TREATMENTS)
+    lines = [note.line for notes in treated.values() for note in notes[:PREVIEWED]]
+    return {str(line): structures[line].written for line in lines}
 
 
 def _with_other_guesses(file: Opened, options: DataOptions) -> DataOptions:
