@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
-lazy from rich.table import Table
 
 from app.cli.data_options import read_file
 lazy from app.cli import study_folder, terminal
@@ -55,9 +54,7 @@ def _show(study: Study, forecast: Forecast) -> None:
     if target.task == "classification":
         header = [f"Probability of {target.classes[1]}", "Not ruled out"]
     header = ["Line", "Input", *header, "Nearest (similarity)", "Domain"]
-    table = Table(*map(terminal.inert, header), box=None, pad_edge=False, header_style="dim")
-    for record in forecast_records(study, forecast):
-        table.add_row(*map(terminal.inert, _cells(record)))
+    table = terminal.table(header, map(_cells, forecast_records(study, forecast)))
     summary = terminal.inert(" ".join(forecast_sentences(study, forecast)))
     terminal.output().print(table, "", summary, sep="\n")
 

@@ -4,9 +4,8 @@ from dataclasses import asdict
 from typing import Any
 
 from rich.console import Console
-from rich.table import Table
 
-from app.cli.terminal import inert, output
+from app.cli.terminal import inert, output, table
 from core.checks.catalogue import run_checks
 from core.data.summary import kept_sentence
 from core.domain.methods import DOMAIN_METHODS
@@ -99,10 +98,7 @@ def _show_verdict(console: Console, verdict: Verdict) -> None:
 
 def _show_table(console: Console, title: str, header: list[str], rows: list[list[str]]) -> None:
     if rows:
-        table = Table(*map(inert, header), box=None, pad_edge=False, header_style="dim")
-        for row in rows:
-            table.add_row(*map(inert, row))
-        console.print("", inert(title, "bold"), table, sep="\n")
+        console.print("", inert(title, "bold"), table(header, rows), sep="\n")
 
 
 def _show_scores(console: Console, study: Study, split: Split) -> None:

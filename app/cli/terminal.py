@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from math import isfinite
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 lazy import numpy as np
 lazy from rich.console import Console
 lazy from rich.progress import BarColumn, Progress, TextColumn
+lazy from rich.table import Table
 lazy from rich.text import Text
 
 from core.data.wording import printable
@@ -19,6 +20,15 @@ lazy from pages.services import Pending
 def inert(text: str, style: str = "") -> Text:
     """Text that is neither markup nor an escape sequence, whoever wrote it."""
     return Text(printable(text), style)
+
+
+def table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> Table:
+    drawn = Table(box=None, pad_edge=False, header_style="dim")
+    for title in header:
+        drawn.add_column(inert(title))
+    for row in rows:
+        drawn.add_row(*map(inert, row))
+    return drawn
 
 
 def output() -> Console:
