@@ -66,6 +66,11 @@ class Step:
     partial: Callable[[Results], Any] | None = None  # the flow's result from what is done so far
 
 
+def finished[T](results: Results, task: Task[T]) -> T | None:
+    """The task's value, if it has one yet."""
+    return results[task] if task in results else None  # noqa: SIM401 - not a dict
+
+
 type Flow[T] = Generator[Step, Results, T]
 
 
@@ -138,6 +143,6 @@ def run_here[T](flow: Flow[T]) -> T:
         next(flow)
         while True:
             flow.send(results)
-    except StopIteration as finished:
-        value: T = finished.value
+    except StopIteration as end:
+        value: T = end.value
         return value

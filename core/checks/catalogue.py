@@ -38,7 +38,7 @@ CHECKS = (
     Check(
         "no-better-than-baseline",
         "serious",
-        "No better than the baseline",
+        "Not shown to beat the baseline",
         on_results.no_better_than_baseline,
         "Do not rely on this model here. More molecules, or a cleaner target, may change that.",
         "baselines",

@@ -96,4 +96,4 @@ def conflicting_replicates(study: Study) -> str | None:
     if not account.conflicts:
         return None
     repeated = max(account.replicated, account.conflicts)
-    return f"Of {repeated:,} molecules measured more than once, {account.conflicts:,} conflict."
+    return f"The rows conflict for {account.conflicts:,} of {repeated:,} molecules with replicates."

@@ -52,7 +52,7 @@ def place(inputs: Inputs, fold: Fold) -> Placement:
 
     nearest, typical = near(inputs.point_search(fold.train))
     by_descriptors = relative(Closeness.distance(nearest.similarities), Closeness.distance(typical))
-    by_structure = np.full(len(fold.test), np.nan, np.float32)
+    by_structure: Floats = np.full(len(fold.test), np.nan, np.float32)
     if inputs.features is not None:
         nearest, typical = near(inputs.structure_search)
         by_structure = relative(1 - nearest.similarities, 1 - typical)

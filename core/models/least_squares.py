@@ -13,7 +13,8 @@ class Equation:
     coefficients: Floats
 
     def predict(self, features: Floats) -> Floats:
-        return features @ self.coefficients + self.intercept
+        predicted: Floats = features @ self.coefficients + self.intercept
+        return predicted
 
 
 def least_squares(features: Floats, values: Floats) -> Equation:

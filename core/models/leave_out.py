@@ -34,7 +34,7 @@ def leave_groups_out(
                 variances[members] = 1 + (solved * factors).sum(axis=2)
                 continue
             if precision is None:
-                block = np.eye(size)
+                block: Floats = np.eye(size)
             else:
                 rows = precision[1][members]
                 block = precision[0][rows[:, :, None], rows[:, None, :]]

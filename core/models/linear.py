@@ -31,7 +31,7 @@ def fit(problem: Problem, trial: Trial) -> Fit:
         penalties = (_NO_PENALTY,)
     ridge = fit_ridge(train.astype(float), values, trial.training_groups, penalties)
     if problem.task == "classification":
-        # Near the prior, logistic loss is squared loss with this weight, so the penalty carries over.
+        # Near the prior, logistic loss is squared loss with this weight, so the penalty carries.
         return _logistic(train, test, values, trial, ridge.penalty * float(values.var()))
     predicted, variances = ridge.predict(test)
     return Fit(

@@ -9,6 +9,7 @@ lazy import numpy as np
 from core.arrays import Floats, Ints
 from core.data.dataset import TaskKind
 from core.models.calibration import Predictions
+from core.scoring.curves import ratio
 from core.scoring.intervals import Estimate, from_bootstrap, from_folds, resamples
 from core.scoring.metrics import METRICS_BY_TASK, coverage, width
 
@@ -93,6 +94,21 @@ def estimate(repeats: Sequence[Sampled], sampling: Sampling) -> Estimate:
 
 def difference(first: Sampled, second: Sampled) -> Sampled:
     return Sampled(first.value - second.value, first.samples - second.samples)
+
+
+def in_proportion(gains: Sequence[Sampled], errors: Sequence[Sampled]) -> list[Sampled]:
+    """The same mean gain, less the spread that comes of some folds having more error to remove.
+
+    This is the ratio estimator. Where the gain is near zero it changes nothing.
+    """
+    gained, error = (np.concatenate([each.samples for each in side]) for side in (gains, errors))
+    share = ratio(gained.sum(), error.sum())
+    if not share > 0:
+        return list(gains)
+    return [
+        Sampled(gain.value, gain.samples - share * (before.samples - error.mean()))
+        for gain, before in zip(gains, errors, strict=True)
+    ]
 
 
 def _measures(

@@ -20,7 +20,7 @@ from core.splits.folds import UNUSED, Fold
 from core.study.record import Curve, Diagnosis, Run, Scrambling, Study
 from core.study.runs import Labels, Repeat, gathered, scored_run
 from core.study.summary import bounded, gain
-from core.tasks import Flow, Given, Results, Step, Task, Urgency
+from core.tasks import Flow, Given, Results, Step, Task, Urgency, finished
 
 SHARES = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)
 SCRAMBLES = 20
@@ -74,7 +74,7 @@ def diagnose(study: Study, model: str, inputs: Task[Inputs], labels: Labels) -> 
             ),
             curve(knob.label if knob else "", np.array(settings, float), complexity, some),
             scrambling,
-            results[importance] if importance in results else {},
+            finished(results, importance) or {},
         )
         return replace(study, diagnosis=diagnosis)
 

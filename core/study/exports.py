@@ -102,7 +102,7 @@ def forecast_csv(study: Study, forecast: Forecast) -> str:
     of_nearest = ("id", "smiles", "value", "similarity")
 
     def row(record: dict[str, Any]) -> list[object]:
-        nearest = next(iter(record["neighbours"]), {})
+        nearest: dict[str, Any] = next(iter(record["neighbours"]), {})
         record = record | {"classes": " or ".join(record.get("classes", ()))}
         return [*(record[key] for key in own), *map(nearest.get, of_nearest)]
 

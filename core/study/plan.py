@@ -36,7 +36,7 @@ from core.study.runs import (
 )
 from core.study.settings import StudySettings
 from core.study.summary import compare, summarise
-from core.tasks import Flow, Given, Results, Step, Task, Urgency, result_of
+from core.tasks import Flow, Given, Results, Step, Task, Urgency, finished, result_of
 
 FEWEST_MOLECULES = 10
 MOST_FOLDS = 20
@@ -128,7 +128,7 @@ class _Plan:
             scores=summarise(runs),
             comparisons=compare(runs, MAIN_METRIC[study.dataset.target.task], study.margin),
             placements=placements,
-            domain=results[self.domain] if self.domain in results else {},
+            domain=finished(results, self.domain) or {},
             equation=next((results[task] for task in self.equation if task in results), None),
         )
 

@@ -6,7 +6,7 @@ from itertools import combinations
 from math import isnan
 
 from core.scoring.comparison import holm, outcome
-from core.scoring.folded import difference, estimate
+from core.scoring.folded import difference, estimate, in_proportion
 from core.scoring.intervals import Estimate
 from core.scoring.metrics import METRICS
 from core.study.record import Comparison, Run, Score
@@ -46,13 +46,19 @@ def compare(runs: Sequence[Run], metric: str, margin: float) -> tuple[Comparison
 def gain(first: Sequence[Run], second: Sequence[Run], metric: str) -> Estimate | None:
     """How far `first` is ahead, on the repeats that both have."""
     order = 1 if METRICS[metric].higher_is_better else -1
-    differences = [
-        difference(*[one.metrics[metric], other.metrics[metric]][::order])
+    pairs = [
+        (one.metrics[metric], other.metrics[metric])
         for one in first
         for other in second
         if one.repeat == other.repeat
     ]
-    return estimate(differences, first[0].sampling) if differences else None
+    if not pairs:
+        return None
+    gains, sampling = [difference(*pair[::order]) for pair in pairs], first[0].sampling
+    # The baseline's error is a fold's spread of values, which differs widely between scaffolds.
+    if second[0].model == "baseline" and order < 0 and sampling.method != "bootstrap":
+        gains = in_proportion(gains, [error for _, error in pairs])
+    return estimate(gains, sampling)
 
 
 def bounded(runs: Sequence[Run], metric: str) -> Estimate:

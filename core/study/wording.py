@@ -1,6 +1,7 @@
 """Numbers and names as a study's sentences give them."""
 
 from math import floor, isfinite, log10
+from typing import SupportsFloat
 
 from core.models.catalogue import MODELS
 from core.scoring.metrics import METRICS
@@ -8,8 +9,9 @@ from core.splits.catalogue import SPLITS
 from core.study.record import SEALED, Score, Study
 
 
-def number(value: float, digits: int = 2) -> str:
+def number(value: SupportsFloat, digits: int = 2) -> str:
     """At least `digits` decimals around 1, and as many significant figures far from it."""
+    value = float(value)
     if not isfinite(value):
         return "undefined"
     size = floor(log10(abs(value))) if value else 0

@@ -1,0 +1,1 @@
+"""Timings, side by side. docs/performance.md has the present figures."""
