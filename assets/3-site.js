@@ -41,6 +41,19 @@ const heldout = {
     }).observe(document.body, { childList: true, subtree: true });
   },
 
+  /** Plotly comes with the first figure, so that pages without one load quickly. */
+  loadPlotly() {
+    return (heldout.plotly ??= new Promise((resolve, reject) => {
+      if (window.Plotly) return resolve();
+      const script = document.createElement("script");
+      Object.assign(script, { src: window._dashPlotlyJSURL, onload: resolve, onerror: reject });
+      document.body.append(script);
+    }).catch((error) => {
+      heldout.plotly = undefined;
+      throw error;
+    }));
+  },
+
   /** The course replaces this, to take the chosen dataset along. */
   beforeVisit: (href) => href,
 };

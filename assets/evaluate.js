@@ -40,18 +40,6 @@
     }
   });
 
-  for (const type of ["drop", "change"]) {
-    const explainRefusal = (event) => {
-      const zone = event.target.closest?.("[data-most-bytes]");
-      if (!zone) return;
-      const files = [...((event.dataTransfer ?? event.target).files ?? [])];
-      const large = files.find((file) => file.size > Number(zone.dataset.mostBytes));
-      const refusal = large ? `${large.name} ${zone.dataset.tooLarge}` : "";
-      zone.querySelector(".too-large").textContent = files.length > 1 ? "Drop one file at a time." : refusal;
-    };
-    document.addEventListener(type, explainRefusal, { capture: true });
-  }
-
   window.dash_clientside.evaluate = {
     edit(value, id) {
       const pairs = textsOf(value, id).map((text) => [id.field, text]);

@@ -3,19 +3,6 @@
 heldout.View = class View {
   static MOST_AHEAD = 40;
   static MOST_KEPT = 600;
-  static plotly;
-
-  static loadPlotly() {
-    return (View.plotly ??= new Promise((resolve, reject) => {
-      if (window.Plotly) return resolve();
-      const script = document.createElement("script");
-      Object.assign(script, { src: window._dashPlotlyJSURL, onload: resolve, onerror: reject });
-      document.body.append(script);
-    }).catch((error) => {
-      View.plotly = undefined;
-      throw error;
-    }));
-  }
 
   layout = {}; // what widgets add to each plot's layout
   listeners = {}; // the Plotly events that widgets want
@@ -72,7 +59,7 @@ heldout.View = class View {
 
   async #fetchPresent() {
     const key = this.#key();
-    const [reply] = await Promise.all([this.#fetch(), View.loadPlotly()]);
+    const [reply] = await Promise.all([this.#fetch(), heldout.loadPlotly()]);
     if (!this.stage.isConnected) return true;
     const isPresent = key === this.#key();
     const kept = this.#frames.get(this.#key());

@@ -6,13 +6,14 @@ text, and `no-print` hides a thing on paper.
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any, Literal, Protocol
+from typing import Any, Protocol
 
 from dash import dcc, get_relative_path, html
 from markupsafe import Markup
 
+from components.panels import Tone
+
 type Children = Any  # whatever Dash accepts: text, a component, or a list of them
-type Tone = Literal["note", "good", "warning", "danger"]
 
 EVALUATE_STEPS = ("Data", "Question", "Results", "Final test", "Use")
 

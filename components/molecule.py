@@ -3,7 +3,7 @@
 from base64 import b64encode
 from functools import lru_cache
 
-from dash import html
+lazy from dash import html
 lazy from rdkit import Chem, rdBase
 lazy from rdkit.Chem.Draw import rdMolDraw2D
 

@@ -1,6 +1,5 @@
 """`/my-data`: what this browser keeps here, and the code that brings it to another."""
 
-import base64
 import io
 from functools import partial
 from typing import Any
@@ -23,7 +22,7 @@ from dash.exceptions import PreventUpdate
 from flask import Response, send_file
 
 from components.blocks import Children, attributes, callout, card, link, page_header, table
-from core.data.options import File
+from components.upload import uploaded
 from core.errors import InputError
 from pages.kept_studies import STUDY_HEADER, study_cells, time_ago
 from pages.services import Holding, KeptFile, KeptStudy, NotFoundError, Services
@@ -90,11 +89,8 @@ def register(app: Dash, services: Services) -> None:
         prevent_initial_call=True,
     )
     def reopen(contents: object, name: object) -> tuple[Children, None]:
-        if not isinstance(contents, str):
-            raise PreventUpdate
-        file = File(str(name), base64.b64decode(contents.partition(",")[2]))
         try:
-            study = services.studies.reopen(services.visitor(), file)
+            study = services.studies.reopen(services.visitor(), uploaded(contents, name))
         except InputError as error:
             return callout(str(error), tone="danger"), None
         set_props("site-location", {"href": get_relative_path(f"/study/{study}")})

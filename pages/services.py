@@ -12,6 +12,8 @@ from typing import Any, Literal, Protocol
 from core.data.options import DataOptions, File, Limits
 from core.data.prepare import Prepared
 from core.errors import InputError
+from core.study.description import Origin
+from core.study.predict import Forecast, Outside
 from core.study.record import FinalTest, Study
 from core.study.settings import StudySettings
 from core.tasks import Flow
@@ -52,10 +54,11 @@ class StudyView:
     source: Source
     options: DataOptions
     settings: StudySettings
-    prediction_file: str | None  # its name
+    attachment: str | None  # the id of its file of predictions
     progress: Pending[Study]
     revision: str  # changes whenever the study's content does
     read_only: bool
+    origin: Origin
 
 
 @dataclass(frozen=True)
@@ -154,6 +157,17 @@ class Studies(Protocol):
         wait: float = 0,
     ) -> Pending[T]:
         """Run `flow(study, *arguments)` once for this revision of the study."""
+
+    def predict(
+        self,
+        visitor: Visitor,
+        study: str,
+        queries: str,
+        model: str | None,
+        outside: Outside,
+        wait: float = 0,
+    ) -> Pending[Forecast]:
+        """`queries` is an attachment; deleting it deletes what was computed from it."""
 
     def save(self, visitor: Visitor, study: str) -> bytes: ...
 

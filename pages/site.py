@@ -3,7 +3,7 @@
 from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html, page_container
 
 from components.blocks import attributes
-from pages import drawing, evaluate, home, learn, my_data, not_found, sharing
+from pages import drawing, evaluate, home, learn, my_data, not_found, sharing, study
 from pages.services import Services
 
 PAGES = [
@@ -12,6 +12,7 @@ PAGES = [
     drawing,
     learn,
     evaluate,
+    study,
     my_data,
     sharing,
 ]

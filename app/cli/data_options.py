@@ -55,10 +55,8 @@ _READING = {
 class DataRequest:
     file: File
     options: DataOptions
-    prediction_file: File | None = None
-    # As they were typed, to repeat the command.
-    data_argument: str = ""
-    prediction_argument: str | None = None
+    prediction_file: File | None
+    source_name: str  # without its folder, since a report goes to others
 
 
 def with_data_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -69,8 +67,9 @@ def with_data_options(command: Callable[..., None]) -> Callable[..., None]:
         given = {field: arguments.pop(field) for field in NAMES}
         options = with_pairs(DataOptions(), _pairs(given))
         second = read_file(prediction_file) if prediction_file else None
-        request = DataRequest(read_file(data), options, second, data, prediction_file)
-        command(request=request, **arguments)
+        file = read_file(data)
+        name = data if data.startswith("example:") else file.name
+        command(request=DataRequest(file, options, second, name), **arguments)
 
     own = [
         parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY)

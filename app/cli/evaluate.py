@@ -11,9 +11,11 @@ from core.models.catalogue import MODELS
 from core.splits.catalogue import SPLITS
 from core.study.settings import Clustering, Representation, StudySettings
 lazy from app.cli import study_folder, study_output, terminal
+lazy from app.jobs.engine import library_versions
 lazy from app.jobs.local import local_runner
 lazy from app.store.saved_study import SavedStudy
 lazy from core.study.choice import featured_model
+lazy from core.study.description import Origin
 lazy from core.study.final import final_test
 lazy from core.study.plan import run_study
 
@@ -105,7 +107,6 @@ def evaluate_command(
     else:
         study_output.show_study(study)
     if out:
-        saved = SavedStudy(
-            study, request.data_argument, prepared.options, request.prediction_argument
-        )
-        study_folder.write(out, saved)
+        second = request.prediction_file.name if request.prediction_file else None
+        origin = Origin(request.source_name, prepared.options, second, library_versions())
+        study_folder.write(out, SavedStudy(study, origin))

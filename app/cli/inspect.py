@@ -1,7 +1,5 @@
 """`heldout inspect`."""
 
-import json
-import math
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,17 +8,15 @@ from typing import Annotated, Any
 import typer
 lazy from rich.console import Console
 lazy from rich.table import Table
-lazy from rich.text import Text
 
 from app.cli.data_options import DataRequest, data_json, load_dataset, with_data_options
 from core.errors import InputError
+lazy from app.cli import terminal
 lazy from app.jobs.local import local_runner
 lazy from core.data import export, summary
 lazy from core.data.dataset import Dataset, RowNote
 lazy from core.data.prepare import Prepared
-lazy from core.data.wording import listed, printable, shortened
-
-_LINES_SHOWN = 6
+lazy from core.data.wording import listed
 
 
 @with_data_options
@@ -39,9 +35,9 @@ def inspect_command(
     if out:
         _write(out, dataset)
     if as_json:
-        print(json.dumps({"data": data_json(prepared), "records": _records(dataset)}, indent=1))
+        terminal.print_json({"data": data_json(prepared), "records": _records(dataset)})
     else:
-        _show(Console(highlight=False), prepared, dataset)
+        _show(terminal.output(), prepared, dataset)
 
 
 def _write(folder: Path, dataset: Dataset) -> None:
@@ -59,14 +55,14 @@ def _records(dataset: Dataset) -> list[dict[str, Any]]:
         record = {"smiles": dataset.smiles[i] or None, "value": float(dataset.values[i])}
         extras: dict[str, Any] = {"lines": lines, "id": dataset.ids[i] or None}
         if dataset.dates is not None:
-            extras["year"] = None if math.isnan(dataset.dates[i]) else float(dataset.dates[i])
+            extras["year"] = float(dataset.dates[i])
         records.append(record | extras)
     return sorted(records, key=lambda record: record["lines"])
 
 
 def _show(console: Console, prepared: Prepared, dataset: Dataset) -> None:
     options, account = prepared.options, dataset.account
-    console.print(_inert(summary.kept_sentence(dataset)), style="bold")
+    console.print(terminal.inert(summary.kept_sentence(dataset)), style="bold")
     roles = {
         "Structure": options.structure,
         "Target": summary.target_sentence(dataset),
@@ -81,7 +77,7 @@ def _show(console: Console, prepared: Prepared, dataset: Dataset) -> None:
     grid = Table.grid(padding=(0, 2))
     for role, text in roles.items():
         if text:
-            grid.add_row(Text(role, "dim"), _inert(text))
+            grid.add_row(terminal.inert(role, "dim"), terminal.inert(text))
     console.print("", grid)
 
     _show_notes(console, "Dropped", account.dropped)
@@ -97,24 +93,10 @@ def _show(console: Console, prepared: Prepared, dataset: Dataset) -> None:
         if names and not in_use & set(names):
             remarks.append(f"You could add --{option} {shlex.quote(names[0])}.")
     if remarks := [remark for remark in [*remarks, prepared.shortfall] if remark]:
-        console.print("", *map(_inert, remarks), sep="\n")
+        console.print("", *map(terminal.inert, remarks), sep="\n")
 
 
 def _show_notes(console: Console, title: str, notes: Sequence[RowNote]) -> None:
-    if not notes:
-        return
-    table = Table(box=None, pad_edge=False)
-    table.add_column(_inert(title))
-    table.add_column("Rows", justify="right")
-    table.add_column("Lines")
-    table.add_column("First of them", overflow="fold")
-    for reason, group in summary.by_reason(notes).items():
-        lines = ", ".join(str(note.line) for note in group[:_LINES_SHOWN])
-        first = " → ".join(shortened(text, 40) for text in (group[0].text, group[0].result) if text)
-        more = ", …" if len(group) > _LINES_SHOWN else ""
-        table.add_row(_inert(reason), f"{len(group):,}", lines + more, _inert(first))
-    console.print("", table)
-
-
-def _inert(text: str) -> Text:
-    return Text(printable(text))
+    if notes:
+        header = [title, "Rows", "Lines", "First of them"]
+        console.print("", terminal.table(header, summary.reason_rows(notes)))

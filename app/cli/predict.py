@@ -36,7 +36,8 @@ def predict_command(
     """Predict new molecules, each with an interval and a domain verdict."""
     with local_runner(preload=()) as runner, terminal.progress_on_stderr() as show_progress:
         saved, file = study_folder.read(folder), read_file(queries)
-        flow = predict(saved.study, file, saved.options, read_settings().limits, model, outside)
+        options, limits = saved.origin.options, read_settings().limits
+        flow = predict(saved.study, file, options, limits, model, outside)
         forecast = runner.run(flow, show_progress)
     if as_json:
         records = forecast_records(saved.study, forecast)

@@ -7,6 +7,7 @@ from core.data.dataset import Dataset
 from core.data.export import account_csv
 from core.errors import InputError
 from core.study.exports import predictions_csv, splits_csv
+lazy from components.report.page import report_html
 
 STUDY_FILE = f"study{SUFFIX}"
 
@@ -24,6 +25,7 @@ def write(folder: Path, saved: SavedStudy) -> None:
     # The byte-order mark tells Excel that a CSV is UTF-8.
     files = {
         STUDY_FILE: dump(saved),
+        "report.html": report_html(study, saved.origin).encode(),
         "predictions.csv": predictions_csv(study).encode("utf-8-sig"),
         "splits.csv": splits_csv(study).encode("utf-8-sig"),
         "account.csv": account_csv(study.dataset).encode("utf-8-sig"),

@@ -9,15 +9,21 @@ from app.cli.terminal import inert, output, table
 from core.checks.catalogue import run_checks
 from core.data.summary import kept_sentence
 from core.domain.methods import DOMAIN_METHODS
-from core.scoring.intervals import Estimate
 from core.scoring.metrics import MAIN_METRIC, METRICS
 from core.splits.design import Split
-from core.study.choice import featured_model, ranking
+from core.study.choice import featured_model, ranked_models
 from core.study.domain_report import domain_report
 from core.study.own import model_label
 from core.study.record import Comparison, Curve, Diagnosis, Score, Study
 from core.study.verdict import Verdict, final_verdict, noise_ceiling, verdict_of
-from core.study.wording import equation_text, metric_value, number, split_label, with_interval
+from core.study.wording import (
+    equation_text,
+    metric_value,
+    number,
+    ranged,
+    split_label,
+    with_interval,
+)
 
 _COLUMNS = {
     "regression": ("rmse", "mae", "r2", "coverage"),
@@ -115,8 +121,7 @@ def _show_scores(console: Console, study: Study, split: Split) -> None:
             model_label(model),
             *(cell(i, study.score(split.name, model, m)) for i, m in enumerate(metrics)),
         ]
-        for model in dict.fromkeys([*ranking(study, split.name), *study.models[::-1]])
-        if study.run(split.name, model)
+        for model in ranked_models(study, split.name)
     ]
     size = f"{split.fold_count} folds × {split.repeats}" if split.fold_count > 1 else "one test set"
     _show_table(console, f"{split_label(split.name)} split, {size}", ["Model", *header], rows)
@@ -128,7 +133,7 @@ def _show_comparisons(console: Console, study: Study) -> None:
     model, split = featured_model(study), study.headline.name
     label = METRICS[MAIN_METRIC[study.dataset.target.task]].label
     rows = [
-        [model_label(c.first), model_label(c.second), _range(c.gain), c.outcome]
+        [model_label(c.first), model_label(c.second), ranged(c.gain), c.outcome]
         for c in study.comparisons
         if c.split == split and model in (c.first, c.second)
     ]
@@ -163,20 +168,16 @@ def _show_diagnosis(console: Console, study: Study, diagnosis: Diagnosis) -> Non
     for title, curve in curves.items():
         if curve:
             points = zip(curve.settings, curve.scores, strict=True)
-            rows = [[f"{setting:g}", _range(score)] for setting, score in points]
+            rows = [[f"{setting:g}", ranged(score)] for setting, score in points]
             heading = f"{title}: {model_label(diagnosis.model)}, {curve.molecules:,} molecules"
             _show_table(console, heading, [curve.label, label], rows)
-    rows = [[name, _range(loss)] for name, loss in diagnosis.importance.items()]
+    rows = [[name, ranged(loss)] for name, loss in diagnosis.importance.items()]
     _show_table(console, "What matters", ["Shuffled", f"Loss in {label}"], rows)
     if chance := diagnosis.scrambling:
         scrambled = f"{number(chance.scrambled.min())} to {number(chance.scrambled.max())}"
         rows = [[number(chance.real), scrambled, number(chance.p, 3)]]
         title = f"y-scrambling: {len(chance.scrambled)} runs, {chance.molecules:,} molecules"
         _show_table(console, title, [f"Real {label}", "Scrambled", "p"], rows)
-
-
-def _range(value: Estimate) -> str:
-    return f"{number(value.mean, 3)} ({number(value.low, 3)} to {number(value.high, 3)})"
 
 
 def _comparison_json(study: Study, comparison: Comparison) -> dict[str, Any]:

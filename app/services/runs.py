@@ -18,6 +18,7 @@ from app.store.records import FileRecord, Store, StudyRecord
 from app.store.saved_study import SavedStudy, dump, load
 from core.data.dataset import Dataset
 from core.errors import InputError
+from core.study.description import Origin
 from core.study.record import FinalTest, Study
 from core.study.settings import StudySettings
 from core.tasks import Flow
@@ -51,7 +52,9 @@ class Runs:
         run = self._jobs.get(id)
         return run is not None and not run[0].ended
 
-    def launch(self, record: StudyRecord, name: str, read: Callable[[], Flow[Dataset]]) -> None:
+    def launch(
+        self, record: StudyRecord, origin: Origin, read: Callable[[], Flow[Dataset]]
+    ) -> None:
         def flow() -> Flow[Study]:
             saved = self.saved(record)
             dataset = saved.study.dataset if saved else (yield from read())
@@ -59,7 +62,7 @@ class Runs:
 
         def on_end(job: Job[Study]) -> None:
             try:
-                self._settle(record.id, name, job)
+                self._settle(record.id, origin, job)
             except DiskFullError as error:  # the results stay in memory, to be read or downloaded
                 job.outcome, job.message = "failed", str(error)
 
@@ -175,7 +178,7 @@ class Runs:
         ):
             del self._open[next(iter(self._open))]
 
-    def _settle(self, id: str, name: str, job: Job[Study]) -> None:
+    def _settle(self, id: str, origin: Origin, job: Job[Study]) -> None:
         with self._lock:
             record = self._store.studies.get(id)
             if record is None or (self._closing and job.outcome == "stopped"):
@@ -189,13 +192,8 @@ class Runs:
                 if before:
                     old = before.study
                     study = replace(study, final_tests=old.final_tests, openings=old.openings)
-                saved = SavedStudy(
-                    study,
-                    before.source_name if before else name,
-                    record.options,
-                    record.attachment_name,
-                )
-                self.write(record, saved, saved_fraction=job.fraction, **end)
+                    origin = replace(origin, source_name=before.origin.source_name)
+                self.write(record, SavedStudy(study, origin), saved_fraction=job.fraction, **end)
             elif before and record.saved_fraction == 1:  # only a diagnosis was cut short
                 end |= {"state": "done", "settings": before.study.settings}
                 self._store.studies.update(id, **end)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from app.jobs.codec import encode
+from app.jobs.engine import library_versions
 from app.jobs.graph import digest
 from app.services.runs import Runs, data_key
 from app.services.sources import (
@@ -25,6 +26,8 @@ from core.data.dataset import Dataset
 from core.data.options import DataOptions, File
 from core.data.prepare import Prepared
 from core.errors import InputError
+from core.study.description import Origin
+from core.study.predict import Forecast, Outside, predict
 from core.study.record import FinalTest
 from core.study.settings import StudySettings
 from core.tasks import Flow
@@ -101,10 +104,11 @@ class SiteStudies:
             self._sources.find(visitor, record.source),
             record.options,
             record.settings,
-            record.attachment_name,
+            record.attachment,
             progress,
             revision,
             read_only=record.owner != visitor,
+            origin=self._origin(record),
         )
 
     def stop(self, visitor: Visitor, study: str) -> None:
@@ -160,15 +164,31 @@ class SiteStudies:
         key = view.revision, flow, digest(encode(arguments))
         return self._work.ask(visitor, study, key, lambda: flow(value, *arguments), wait)
 
+    def predict(
+        self,
+        visitor: Visitor,
+        study: str,
+        queries: str,
+        model: str | None,
+        outside: Outside,
+        wait: float = 0,
+    ) -> Pending[Forecast]:
+        view, file = self.view(visitor, study), self._sources.attachment(visitor, queries)
+        if (value := view.progress.value) is None:
+            raise InputError(NO_RESULTS)
+
+        def flow() -> Flow[Forecast]:
+            return predict(value, file, view.options, self._settings.limits, model, outside)
+
+        key = study, view.revision, model, outside
+        return self._work.ask(visitor, queries, key, flow, wait)
+
     def save(self, visitor: Visitor, study: str) -> bytes:
         record = self._readable(visitor, study)
         progress = self._runs.progress(study)[1]
         if progress.value is None:
             raise InputError(NO_RESULTS)
-        saved = self._runs.saved(record) or SavedStudy(
-            progress.value, self._source_name(record), record.options, record.attachment_name
-        )
-        return dump(replace(saved, study=progress.value))
+        return dump(SavedStudy(progress.value, self._origin(record)))
 
     def reopen(self, visitor: Visitor, file: File) -> str:
         require_cookie(visitor)
@@ -187,10 +207,10 @@ class SiteStudies:
                 new_id(),
                 visitor,
                 source,
-                saved.options,
+                saved.origin.options,
                 saved.study.settings,
                 None,
-                saved.prediction_file,
+                saved.origin.prediction_file,
                 data_key(saved.study.dataset),
                 state="done" if saved.study.is_complete else "stopped",
             )
@@ -227,11 +247,16 @@ class SiteStudies:
             _, _, flow = self._sources.reading(record.source, record.options, attached)
             return _dataset_of((yield from flow()))
 
-        self._runs.launch(record, self._source_name(record), read)
+        self._runs.launch(record, self._new_origin(record), read)
 
-    def _source_name(self, record: StudyRecord) -> str:
+    def _origin(self, record: StudyRecord) -> Origin:
+        saved = self._runs.saved(record)
+        return saved.origin if saved else self._new_origin(record)
+
+    def _new_origin(self, record: StudyRecord) -> Origin:
         upload = None if record.source in EXAMPLE_SOURCES else self._store.files.get(record.source)
-        return upload.name if upload else record.source
+        name = upload.name if upload else record.source
+        return Origin(name, record.options, record.attachment_name, library_versions())
 
     def _readable(self, visitor: Visitor, study: str) -> StudyRecord:
         record = self._store.studies.get(study)

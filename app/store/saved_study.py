@@ -3,15 +3,14 @@
 import io
 import zipfile
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import msgspec
 
 from app.jobs.codec import decode, encode
-from app.jobs.engine import library_versions
 from app.store.consistency import check_study
-from core.data.options import DataOptions
 from core.errors import InputError
+from core.study.description import Origin
 from core.study.record import Study
 
 FORMAT_VERSION = 1
@@ -24,10 +23,7 @@ _MANIFEST_BYTES = 1_000_000
 @dataclass(frozen=True)
 class SavedStudy:
     study: Study
-    source_name: str  # a file's name, or "example:esol"
-    options: DataOptions
-    prediction_file: str | None = None  # its name
-    libraries: dict[str, str] = field(default_factory=library_versions)
+    origin: Origin
 
 
 class _Format(msgspec.Struct):
@@ -36,21 +32,11 @@ class _Format(msgspec.Struct):
 
 
 class _Manifest(_Format):
-    source_name: str
-    options: DataOptions
-    prediction_file: str | None
-    libraries: dict[str, str]
+    origin: Origin
 
 
 def dump(saved: SavedStudy) -> bytes:
-    manifest = _Manifest(
-        "heldout-study",
-        FORMAT_VERSION,
-        saved.source_name,
-        saved.options,
-        saved.prediction_file,
-        saved.libraries,
-    )
+    manifest = _Manifest("heldout-study", FORMAT_VERSION, saved.origin)
     members = {
         _MANIFEST: msgspec.json.format(msgspec.json.encode(manifest)),
         _STUDY: encode(saved.study),
@@ -76,13 +62,7 @@ def load(content: bytes, most_bytes: int = MOST_BYTES) -> SavedStudy:
             f"This is not a saved study, or it is damaged. Choose a {SUFFIX} file as Heldout "
             "wrote it, or download it again."
         ) from None
-    return SavedStudy(
-        study,
-        manifest.source_name,
-        manifest.options,
-        manifest.prediction_file,
-        manifest.libraries,
-    )
+    return SavedStudy(study, manifest.origin)
 
 
 def _check_format(found: _Format) -> None:

@@ -1,5 +1,7 @@
 """How a classifier ranks, and what it does at one threshold."""
 
+lazy import numpy as np
+
 from components.figures.style import (
     AMBER,
     INK,
@@ -7,6 +9,7 @@ from components.figures.style import (
     PAPER,
     TEAL,
     Figure,
+    Molecules,
     Numbers,
     Trace,
     axis,
@@ -17,6 +20,8 @@ from components.figures.style import (
     plain,
     points,
 )
+from core.arrays import Floats
+from core.data.wording import shortened
 
 UNIT = (-0.03, 1.03)
 
@@ -32,7 +37,7 @@ def roc(
         [
             line((0, 1), (0, 1), colour=MUTED, width=1.5, dash="dash"),
             line(false_positive_rate, true_positive_rate, colour=TEAL),
-            _threshold(at),
+            threshold_mark(at),
         ],
         axis("False positive rate", UNIT),
         axis("True positive rate", UNIT),
@@ -55,7 +60,7 @@ def precision_recall(
         [
             line((0, 1), (prevalence, prevalence), colour=MUTED, width=1.5, dash="dash"),
             curve,
-            _threshold(at),
+            threshold_mark(at),
         ],
         axis("Recall", UNIT),
         axis("Precision", UNIT),
@@ -102,7 +107,7 @@ def confusion_matrix(
         "text": [f"<b>{count:,}</b><br>{name}" for _, _, count, _, name, _ in cells],
         "hoverinfo": "skip",
     }
-    names = [plain(name) for name in classes]
+    names = [plain(shortened(name, 18)) for name in classes]
     bare = {"showgrid": False, "showline": False, "tickvals": [0, 1], "fixedrange": True}
     return figure(
         [counts],
@@ -112,6 +117,34 @@ def confusion_matrix(
     )
 
 
-def _threshold(at: tuple[float, float] | None) -> Trace:
+def probabilities(
+    measured: Floats, predicted: Floats, classes: tuple[str, str], molecules: Molecules
+) -> Figure:
+    """A point for each molecule, in a row for its measured class."""
+    scatter = np.random.default_rng(0).uniform(-0.35, 0.35, len(measured))
+    hover = "Probability %{x:.2f}"
+    names = [plain(shortened(name, 18)) for name in classes]
+    return figure(
+        [points(predicted, measured + scatter, subset="test", molecules=molecules, hover=hover)],
+        axis("Predicted probability", UNIT),
+        axis("Measured", (-0.5, 1.5), tickvals=[0, 1], ticktext=names, tickangle=-90),
+    )
+
+
+def calibration(promised: Numbers, observed: Numbers, counts: Numbers) -> Figure:
+    """The share of positives against the predicted probability; larger marks hold more."""
+    sizes = [7 + 14 * (count / max(counts)) ** 0.5 for count in counts]
+    hover = "Predicted %{x:.2f}<br>Observed %{y:.2f}"
+    return figure(
+        [
+            line((0, 1), (0, 1), colour=MUTED, width=1.5, dash="dash"),
+            points(promised, observed, hover=hover, size=sizes),
+        ],
+        axis("Predicted probability", UNIT),
+        axis("Share that is positive", UNIT),
+    )
+
+
+def threshold_mark(at: tuple[float, float] | None) -> Trace:
     x, y = ([at[0]], [at[1]]) if at else ([], [])
     return points(x, y, color=INK, size=14, opacity=1, line={"color": PAPER, "width": 2})

@@ -16,6 +16,7 @@ from core.study.wording import (
     number,
     sentence,
     split_phrase,
+    times_opened,
     with_interval,
 )
 
@@ -70,9 +71,7 @@ def own_training_unknown(study: Study) -> str | None:
 
 
 def test_set_reopened(study: Study) -> str | None:
-    if study.openings <= 1:
-        return None
-    return f"Test sets of this data have been opened {study.openings} times."
+    return times_opened(study) if study.openings > 1 else None
 
 
 def undefined_in_folds(study: Study) -> str | None:

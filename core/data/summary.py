@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from core.data.dataset import Dataset, RowNote
-from core.data.wording import counted
+from core.data.wording import counted, shortened
+
+_LINES_SHOWN = 6
 
 
 def kept_sentence(dataset: Dataset) -> str:
@@ -60,3 +62,13 @@ def by_reason(notes: Iterable[RowNote]) -> dict[str, list[RowNote]]:
     for note in notes:
         groups[note.reason.partition(" (lines ")[0]].append(note)
     return dict(sorted(groups.items(), key=lambda group: -len(group[1])))
+
+
+def reason_rows(notes: Iterable[RowNote]) -> list[list[str]]:
+    """For each reason: how many rows, their first lines, and what the first one held."""
+    rows = []
+    for reason, group in by_reason(notes).items():
+        lines = ", ".join(str(note.line) for note in group[:_LINES_SHOWN])
+        first = " → ".join(shortened(text, 40) for text in (group[0].text, group[0].result) if text)
+        rows.append([reason, f"{len(group):,}", lines + ", …" * (len(group) > _LINES_SHOWN), first])
+    return rows

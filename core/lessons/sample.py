@@ -8,7 +8,7 @@ lazy from rdkit.Chem import Descriptors
 
 from core.arrays import Floats, Ints
 from core.data.dataset import Dataset, Target
-from core.seeds import random_for
+from core.seeds import at_most
 from core.tasks import Flow, Task, result_of
 
 MOST_MOLECULES = 5000
@@ -51,11 +51,6 @@ class Sample:
 
     def features(self, names: tuple[str, ...] = tuple(DESCRIPTORS)) -> Floats:
         return self.descriptors[:, [list(DESCRIPTORS).index(name) for name in names]]
-
-
-def at_most(count: int, total: int) -> Ints:
-    """Positions, in order, of a subsample that is the same every time."""
-    return np.sort(random_for(0, "lesson sample").permutation(total)[:count])
 
 
 def sample_of(dataset: Dataset) -> Flow[Sample]:

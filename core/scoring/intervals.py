@@ -23,6 +23,9 @@ class Estimate:
     high: float
     p: float = nan  # two-sided, against a true value of zero
 
+    def __neg__(self) -> Estimate:
+        return Estimate(-self.mean, -self.high, -self.low, self.p)
+
 
 def standard_error(scores: Floats, overlap: float) -> float:
     """`overlap` is n_test / n_train; 0 gives the plain, too small, sd / sqrt(J)."""

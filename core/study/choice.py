@@ -29,6 +29,12 @@ def ranking(study: Study, split: str) -> list[str]:
     return [score.model for score in scores]
 
 
+def ranked_models(study: Study, split: str) -> list[str]:
+    """Those with results, best first and the baseline last."""
+    ordered = dict.fromkeys([*ranking(study, split), *study.models[::-1]])
+    return [model for model in ordered if study.run(split, model)]
+
+
 def chosen_model(study: Study) -> str | None:
     """The one of our models to report, test and predict with; None before any has a result."""
     split = study.headline.name

@@ -1,6 +1,6 @@
 """What was done, for others to read and to repeat."""
 
-from collections.abc import Mapping
+from dataclasses import dataclass
 from shlex import join
 
 from core.data.arguments import option_arguments
@@ -35,13 +35,22 @@ _DESCRIPTORS = "RDKit descriptors (arcsinh, scaled by fixed constants)"
 _FINGERPRINTS = "unfolded Morgan count fingerprints (radius 2)"
 
 
-def reproducing_command(
-    study: Study, source_name: str, options: DataOptions, prediction_file: str | None
-) -> str:
+@dataclass(frozen=True)
+class Origin:
+    """What a study was made from, and with."""
+
+    source_name: str  # a file's name, or "example:esol"
+    options: DataOptions
+    prediction_file: str | None  # its name
+    libraries: dict[str, str]  # versions
+
+
+def reproducing_command(study: Study, origin: Origin) -> str:
     """For a POSIX shell, with every name quoted."""
+    source_name, prediction_file = origin.source_name, origin.prediction_file
     settings, defaults = study.settings, StudySettings()
     words = ["heldout", "evaluate", f"./{source_name}" if source_name[:1] == "-" else source_name]
-    words += option_arguments(options)
+    words += option_arguments(origin.options)
     if prediction_file:
         words += ["--prediction-file", prediction_file]
     if settings.splits:
@@ -57,7 +66,8 @@ def reproducing_command(
     return join(words)
 
 
-def methods_paragraph(study: Study, options: DataOptions, libraries: Mapping[str, str]) -> str:
+def methods_paragraph(study: Study, origin: Origin) -> str:
+    options, libraries = origin.options, origin.libraries
     dataset, settings, account = study.dataset, study.settings, study.dataset.account
     is_regression = dataset.target.task == "regression"
     cleaning = []

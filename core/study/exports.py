@@ -11,6 +11,7 @@ from core.domain.placement import Placement
 from core.splits.folds import TRAIN_ONLY, UNUSED
 from core.study.predict import Forecast
 from core.study.record import Run, Study
+from core.tasks import Flow, Given, Task, result_of
 
 _ROLES = {TRAIN_ONLY: "train-only", UNUSED: "unused"}
 
@@ -56,6 +57,12 @@ def predictions_csv(study: Study) -> str:
     placed += [(test.run, test.placement) for test in study.final_tests]
     header = "id smiles split repeat fold model measured prediction low high similarity in_domain"
     return to_csv(header.split(), (row for pair in placed for row in rows(*pair)))
+
+
+def table_in_a_worker(study: Study, name: str) -> Flow[str]:
+    """A large study's tables take seconds to write, which would hold up every page."""
+    write = predictions_csv if name == "predictions.csv" else splits_csv
+    return result_of(Task(write, (Given(study),)), "Writing the table")
 
 
 def forecast_records(study: Study, forecast: Forecast) -> list[dict[str, Any]]:

@@ -32,7 +32,7 @@ def compare(runs: Sequence[Run], metric: str, margin: float) -> tuple[Comparison
             for first, second in family:
                 ahead = gain(by_model[first], by_model[second], metric)
                 if ahead and ahead.mean < 0 and second != "baseline":
-                    gains[second, first] = Estimate(-ahead.mean, -ahead.high, -ahead.low, ahead.p)
+                    gains[second, first] = -ahead
                 elif ahead:
                     gains[first, second] = ahead
             adjusted = holm([ahead.p for ahead in gains.values()])

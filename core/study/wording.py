@@ -4,6 +4,7 @@ from math import floor, isfinite, log10
 from typing import SupportsFloat
 
 from core.models.catalogue import MODELS
+from core.scoring.intervals import Estimate
 from core.scoring.metrics import METRICS
 from core.splits.catalogue import SPLITS
 from core.study.record import SEALED, Score, Study
@@ -33,6 +34,17 @@ def with_interval(score: Score, digits: int = 2) -> str:
         metric_value(score.metric, value, digits) for value in (score.mean, score.low, score.high)
     )
     return f"{mean} ({low} to {high})" if isfinite(score.low) else mean
+
+
+def ranged(value: Estimate) -> str:
+    mean, low, high = (number(each, 3) for each in (value.mean, value.low, value.high))
+    return f"{mean} ({low} to {high})" if isfinite(value.low) else mean
+
+
+def times_opened(study: Study) -> str:
+    times = {0: "never been opened", 1: "been opened once", 2: "been opened twice"}
+    usual = f"been opened {study.openings} times"
+    return f"Test sets of this data have {times.get(study.openings, usual)}."
 
 
 def labelled(score: Score) -> str:

@@ -4,8 +4,9 @@ import dash_bootstrap_components as dbc
 from dash import get_relative_path, html
 
 from components.blocks import Children, attributes, card, link, page_header, stepper, table
+from components.upload import upload
 from pages.evaluate.address import PATH, evaluate_href
-from pages.evaluate.controls import folded, upload
+from pages.evaluate.controls import folded
 from pages.services import Services, Source
 
 TEMPLATE_HEADER = ("id", "smiles", "IC50 (nM)", "date")

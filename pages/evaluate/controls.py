@@ -100,25 +100,3 @@ def folded(title: Children, key: str, *children: Children, is_open: bool = False
         className="folded",
         **attributes(data_fold=key),
     )
-
-
-def upload(identity: str, children: Children, most_bytes: int, class_name: str) -> html.Div:
-    """dcc.Upload drops a large file in silence, so the script says why."""
-    message = (
-        f"is larger than the limit of {most_bytes / 1e6:g} MB. "
-        "Remove the columns or rows that you do not need."
-    )
-    control = dcc.Upload(
-        children,
-        id=identity,
-        max_size=most_bytes,
-        className=class_name,
-        className_active=f"{class_name} active",
-        className_reject=f"{class_name} active",
-        style_active={},
-        style_reject={},
-    )
-    refusal = html.Div(className="callout danger too-large", role="alert")
-    return html.Div(
-        [control, refusal], **attributes(data_most_bytes=str(most_bytes), data_too_large=message)
-    )

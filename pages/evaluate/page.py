@@ -1,7 +1,5 @@
 """The layout and callbacks of `/evaluate`."""
 
-import base64
-import binascii
 from dataclasses import fields, replace
 from functools import partial
 from typing import Any
@@ -23,6 +21,7 @@ from dash import (
 from dash.exceptions import PreventUpdate
 
 from components.blocks import Children, callout, progress
+from components.upload import uploaded
 from core.data.options import File
 from core.errors import InputError
 from pages.evaluate import downloads
@@ -78,7 +77,7 @@ def _register_choosing(app: Dash, services: Services) -> None:
         visitor = services.visitor()
         try:
             if ctx.triggered_id == "evaluate-file":
-                file = _uploaded(contents, name)
+                file = uploaded(contents, name)
             elif isinstance(pasted, str) and pasted.strip():
                 file = File("Pasted cells.txt", pasted.encode(errors="replace"))
             else:
@@ -136,7 +135,7 @@ def _register_reviewing(app: Dash, services: Services) -> None:
     )
     def attach(contents: object, name: object, query: object) -> tuple[Any, ...]:
         try:
-            source, file = read_address(query).source, _uploaded(contents, name)
+            source, file = read_address(query).source, uploaded(contents, name)
             return services.sources.attach(services.visitor(), source, file), None, None
         except InputError as error:
             return no_update, _refusal(error), None
@@ -171,15 +170,6 @@ def _register_running(app: Dash, services: Services) -> None:
         except InputError as error:
             return no_update, _refusal(error)
         return get_relative_path(f"/study/{study}"), None
-
-
-def _uploaded(contents: object, name: object) -> File:
-    if not isinstance(contents, str):
-        raise PreventUpdate
-    try:
-        return File(str(name), base64.b64decode(contents.partition(",")[2]))
-    except (binascii.Error, ValueError) as error:
-        raise InputError("The file was damaged on its way here. Try again.") from error
 
 
 def _refusal(error: InputError) -> html.Div:

@@ -14,11 +14,12 @@ from components.blocks import (
     progress,
     stepper,
 )
+from components.upload import upload
 from core.errors import InputError
 from pages.evaluate.account import account
 from pages.evaluate.address import PATH, read_address
 from pages.evaluate.choosing import retention
-from pages.evaluate.controls import folded, setter, upload
+from pages.evaluate.controls import folded, setter
 from pages.evaluate.data_step import data_step
 from pages.evaluate.question_step import advanced, intended_use, own_model
 from pages.services import Pending, Services, Source

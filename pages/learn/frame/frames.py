@@ -11,10 +11,10 @@ from contextlib import contextmanager
 from threading import Lock
 from typing import Any
 
-from markupsafe import Markup
 from msgspec import Raw
 from msgspec.json import encode
 
+from components.panels import rendered
 from core.errors import InputError
 from pages.learn.frame.data import Data, NotReadyError
 from pages.learn.frame.lesson import Frame, Values, View
@@ -41,8 +41,8 @@ def parts_of(view: View, values: Values, frame: Frame) -> Parts:
         "values": view.write(values),
         "settings": " · ".join(settings),
         "caption": frame.caption,
-        "stats": str(Markup().join(stat.html() for stat in frame.stats)),
-        "panels": str(Markup().join(panel.html() for panel in frame.panels)),
+        "stats": str(rendered(frame.stats)),
+        "panels": str(rendered(frame.panels)),
         "script": script_values(view, values, frame),
         "ceilings": frame.ceilings,
     }

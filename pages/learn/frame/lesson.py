@@ -9,7 +9,8 @@ from typing import Any
 from components.figures.style import Figure
 from components.lesson.controls import AnyControl
 from components.lesson.prose import Block, blocks_of
-from components.lesson.results import Panel, Stat
+from components.lesson.results import Stat
+from components.panels import Panel
 from pages.learn.frame.data import Needs
 
 MAIN = "main"

@@ -17,7 +17,8 @@ from components.figures.style import (
     points,
 )
 from components.lesson.controls import Number, Seed, Slider
-from components.lesson.results import Stat, Table, number
+from components.lesson.results import Stat, number
+from components.panels import Table
 from core.arrays import Floats
 from core.lessons.linear import predict
 from core.lessons.straight_line import WIDTH, fit_line, most_central, noisy_line

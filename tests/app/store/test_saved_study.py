@@ -7,16 +7,19 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from app.jobs.engine import library_versions
 from app.store.saved_study import FORMAT_VERSION, SavedStudy, dump, load
 from core.data.options import DataOptions, File
 from core.errors import InputError
+from core.study.description import Origin
 from tests.app.small_study import exactly, finish
 
 
 @pytest.fixture(scope="module")
 def saved(services):
     study = finish(services, "saver").progress.value
-    return SavedStudy(study, "series.csv", DataOptions(target="logP", where=(("a", "b"),)), "p.csv")
+    options = DataOptions(target="logP", where=(("a", "b"),))
+    return SavedStudy(study, Origin("series.csv", options, "p.csv", library_versions()))
 
 
 def with_manifest(content, **changes):
@@ -29,7 +32,7 @@ def with_manifest(content, **changes):
 
 def test_a_study_comes_back_as_it_was(saved):
     assert exactly(load(dump(saved))) == exactly(saved)
-    assert saved.libraries["numpy"] == np.__version__
+    assert saved.origin.libraries["numpy"] == np.__version__
 
 
 def test_a_newer_format_is_named_as_such(saved):
