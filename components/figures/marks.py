@@ -5,7 +5,7 @@ from typing import Any
 
 lazy import numpy as np
 
-from components.figures.style import MUTED, Range, Trace, line, note
+from components.figures.style import GREY, INK, MUTED, Numbers, Range, Trace, faded, line, note, points
 from core.arrays import Floats
 
 
@@ -21,3 +21,16 @@ def off_scale(values: Floats, span: Range, noun: str = "point") -> list[Mapping[
     words = f"{hidden} {noun}{'s' * (hidden > 1)} off the scale"
     corner = {"xref": "paper", "yref": "paper", "font": {"color": MUTED, "size": 12}}
     return [note(words, 1, 0, **corner)] if hidden else []
+
+
+def rings(x: Numbers, y: Numbers, name: str = "", size: int = 17) -> Trace:
+    """Draws the eye to points of another trace, and leaves the hover to them."""
+    ringed = points(x, y, name, color=INK, symbol="circle-open", size=size, opacity=1)
+    del ringed["hovertemplate"]
+    return ringed | {"hoverinfo": "skip"}
+
+
+def strip(low: float, high: float, colour: str = GREY) -> dict[str, Any]:
+    """A shape: the plot's whole height, shaded between two values of x."""
+    across = {"x0": low, "x1": high, "y0": 0, "y1": 1, "yref": "paper", "layer": "below"}
+    return {"type": "rect", **across, "fillcolor": faded(colour, 0.22), "line": {"width": 0}}

@@ -1,7 +1,8 @@
 """Which differences between models are real, and which are worth having."""
 
 from components.figures.scores import intervals
-from components.figures.style import GREY, faded, rule
+from components.figures.marks import strip
+from components.figures.style import rule
 from components.panels import Callout, Panel, Table, Text
 from components.plots import Plot
 from components.study.common import NOT_YET, main_metric
@@ -28,18 +29,8 @@ def comparison(study: Study, split: str, model: str) -> list[Panel | None]:
         return [NOT_YET if len(study.models) > 1 else Text("There is only one model.")]
     seen = {model_label(other): _seen_from(model, pair) for other, pair in pairs.items()}
     label, margin = METRICS[main_metric(study)].label, study.margin
-    too_small = {
-        "type": "rect",
-        "x0": -margin,
-        "x1": margin,
-        "y0": 0,
-        "y1": 1,
-        "yref": "paper",
-        "fillcolor": faded(GREY, 0.25),
-        "line": {"width": 0},
-    }
     gains = {"": [gain for gain, _ in seen.values()]}
-    figure = intervals(list(seen), gains, f"Gain in {label}", shapes=[too_small, rule(x=0)])
+    figure = intervals(list(seen), gains, f"Gain in {label}", shapes=[strip(-margin, margin), rule(x=0)])
     rows = [
         [other, ranged(gain), "< 0.001" if pair.p < 0.001 else f"{pair.p:.3f}", _OUTCOMES[outcome]]
         for (other, (gain, outcome)), pair in zip(seen.items(), pairs.values(), strict=True)

@@ -27,6 +27,14 @@ def holdout(count: int, test_fraction: float = 0.2, seed: int = 42) -> Fold:
     return Fold(train=order[tested:], test=order[:tested])
 
 
+def in_blocks(order: Ints, count: int) -> Ints:
+    """Each row's fold, for `order` cut into consecutive blocks as scikit-learn's `KFold` cuts it."""
+    fold_of = np.empty(len(order), np.int32)
+    for fold, block in enumerate(np.array_split(order, count)):
+        fold_of[block] = fold
+    return fold_of
+
+
 def folds_of(fold_of: Ints, forward: bool = False) -> list[Fold]:
     """Each fold trains on all the others or, going forward in time, on those before it."""
     used = fold_of != UNUSED
