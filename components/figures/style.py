@@ -196,3 +196,9 @@ def rule(*, x: float | None = None, y: float | None = None, **look: Any) -> dict
 def note(text: str, x: float, y: float, **more: Any) -> dict[str, Any]:
     """An annotation without an arrow. `text` is escaped here."""
     return {"text": plain(text), "x": x, "y": y, "showarrow": False, **more}
+
+
+def titled(plot: Figure, title: str) -> Figure:
+    """For one of several like plots. It takes the legend's place."""
+    heading = {"text": plain(title), "font": {"size": 15, "weight": 600}, "y": 0.98}
+    return plot | {"layout": plot["layout"] | {"title": heading}}

@@ -20,6 +20,10 @@ def number(value: float, decimals: int = 3, *, signed: bool = False) -> str:
     return text.replace("-", "−")
 
 
+def percent(share: float, decimals: int = 0) -> str:
+    return f"{share:.{decimals}%}" if isfinite(share) else "undefined"
+
+
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 

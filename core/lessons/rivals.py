@@ -16,6 +16,8 @@ MOST_REPEATS = 10
 OVERLAP = 1 / (FOLDS - 1)
 DATASETS, DATASET_SIZE = 100, 100
 _NOISE = 0.8
+# Model A's: a line fitted to n points adds about 2/n to the squared error.
+RMSE_ON_NEW_DATA = (1 + 2 / (DATASET_SIZE * (1 - 1 / FOLDS))) ** 0.5
 
 
 def fold_scores(count: int, advantage: float, seed: int, datasets: int = 1) -> Floats:

@@ -8,9 +8,10 @@ lazy from sklearn.ensemble import GradientBoostingRegressor, RandomForestRegress
 
 from core.arrays import Floats
 from core.data.dataset import Dataset
+from core.lessons.sample import Sample
 from core.scoring.metrics import rmse
 from core.splits.folds import holdout
-from core.tasks import Flow, Task, result_of
+from core.tasks import Flow, Given, Task, result_of
 
 UNPRUNED = 99
 DEPTHS = (1, 2, 3, 4, 6, 8, 10, 12, 16, UNPRUNED)
@@ -27,10 +28,10 @@ class Errors:
     held_out: Floats
 
 
-def errors_of(
-    _: Dataset, experiment: str, features: Floats, values: Floats
-) -> Flow[Errors]:
-    task = Task(_EXPERIMENTS[experiment], (features, values), cost=len(values) / 600)
+def errors_of(_: Dataset, experiment: str, sample: Sample) -> Flow[Errors]:
+    """On the lessons' sample, which for ESOL is not the merged dataset."""
+    given = Given(sample.features()), Given(sample.values)
+    task = Task(_EXPERIMENTS[experiment], given, cost=len(sample) / 600)
     return (yield from result_of(task, "Growing trees"))
 
 
