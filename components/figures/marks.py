@@ -5,7 +5,18 @@ from typing import Any
 
 lazy import numpy as np
 
-from components.figures.style import GREY, INK, MUTED, Numbers, Range, Trace, faded, line, note, points
+from components.figures.style import (
+    GREY,
+    INK,
+    MUTED,
+    Numbers,
+    Range,
+    Trace,
+    faded,
+    line,
+    note,
+    points,
+)
 from core.arrays import Floats
 
 

@@ -1,7 +1,7 @@
 """Which differences between models are real, and which are worth having."""
 
-from components.figures.scores import intervals
 from components.figures.marks import strip
+from components.figures.scores import intervals
 from components.figures.style import rule
 from components.panels import Callout, Panel, Table, Text
 from components.plots import Plot
@@ -30,7 +30,9 @@ def comparison(study: Study, split: str, model: str) -> list[Panel | None]:
     seen = {model_label(other): _seen_from(model, pair) for other, pair in pairs.items()}
     label, margin = METRICS[main_metric(study)].label, study.margin
     gains = {"": [gain for gain, _ in seen.values()]}
-    figure = intervals(list(seen), gains, f"Gain in {label}", shapes=[strip(-margin, margin), rule(x=0)])
+    figure = intervals(
+        list(seen), gains, f"Gain in {label}", shapes=[strip(-margin, margin), rule(x=0)]
+    )
     rows = [
         [other, ranged(gain), "< 0.001" if pair.p < 0.001 else f"{pair.p:.3f}", _OUTCOMES[outcome]]
         for (other, (gain, outcome)), pair in zip(seen.items(), pairs.values(), strict=True)

@@ -11,7 +11,7 @@ from core.lessons.nearest import nearest_mean
 from core.lessons.sample import Sample
 from core.models.least_squares import least_squares
 from core.seeds import at_most
-from core.splits.folds import Fold, folds_of, holdout, in_blocks
+from core.splits.folds import folds_of, holdout, in_blocks
 
 MOST_MODELS = 500
 FRESH = 1000

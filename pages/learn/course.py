@@ -8,13 +8,35 @@ from components.lesson.prose import Block, Renderer, slug_of
 from pages.learn.frame.lesson import Lesson
 from pages.learn.frame.page import Place
 from pages.learn.lessons import (
+    applicability_domain,
+    baselines,
+    classification,
+    comparing_models,
+    cross_validation,
+    leakage,
+    overfitting,
     regression_metrics,
+    residuals,
+    split_luck,
+    splits,
     train_test,
+    uncertainty,
 )
 
 LESSONS = [
     train_test.LESSON,
     regression_metrics.LESSON,
+    baselines.LESSON,
+    residuals.LESSON,
+    split_luck.LESSON,
+    cross_validation.LESSON,
+    classification.LESSON,
+    overfitting.LESSON,
+    splits.LESSON,
+    leakage.LESSON,
+    applicability_domain.LESSON,
+    uncertainty.LESSON,
+    comparing_models.LESSON,
 ]
 
 

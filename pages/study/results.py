@@ -105,7 +105,7 @@ def _ending(view: StudyView) -> Children:
 
 def _overview(view: StudyView, study: Study, is_running: bool) -> Children:
     def lesson_href(slug: str) -> str:
-        return get_relative_path(f"/learn/{slug}?{urlencode({'data': view.source.id})}")
+        return str(get_relative_path(f"/learn/{slug}?{urlencode({'data': view.source.id})}"))
 
     panel = overview(study, lesson_href, is_running=is_running and not study.is_complete)
     return panel and card(markup(panel.html()))

@@ -1,9 +1,9 @@
 """What the views that show one of Evaluate's studies share."""
 
+from core.errors import InputError
 from core.lessons.studies import EVERY_SPLIT, small_study
 from core.study.record import Run, Study
 from core.study.settings import StudySettings
-from core.errors import InputError
 from pages.learn.frame.data import Data
 
 

@@ -29,7 +29,9 @@ def against_the_mean(data: Data, descriptors: tuple[str, ...], share: float, see
     span, molecules = padded(sample.values, margin=0.1), data.molecules(fold.test)
     plots = [
         titled(
-            parity(part.measured, part.predicted, sample.target.label, molecules=molecules, span=span),
+            parity(
+                part.measured, part.predicted, sample.target.label, molecules=molecules, span=span
+            ),
             name,
         )
         for name, part in names.items()
@@ -111,7 +113,9 @@ LESSON = Lesson(
             "majority",
             majority,
             plots=["Confusion matrix of a model that calls everything inactive"],
-            controls=[Slider("actives", "Share of actives", 0.01, 0.4, 0.01, "{:.0%}", default=0.1)],
+            controls=[
+                Slider("actives", "Share of actives", 0.01, 0.4, 0.01, "{:.0%}", default=0.1)
+            ],
         ),
     ],
 )

@@ -4,7 +4,18 @@ lazy import numpy as np
 
 from components.figures.marks import off_scale, rings, sticks
 from components.figures.scores import row_axis
-from components.figures.style import BLUE, ROSE, TEAL, Figure, axis, faded, figure, line, points, rule
+from components.figures.style import (
+    BLUE,
+    ROSE,
+    TEAL,
+    Figure,
+    axis,
+    faded,
+    figure,
+    line,
+    points,
+    rule,
+)
 from components.lesson.controls import Seed, Slider
 from components.lesson.results import Stat, counted, number
 from core.arrays import Ints
@@ -152,7 +163,10 @@ def grouped(data: Data) -> Frame:
     return Frame(
         [figure(traces, axis("Held-out RMSE", (0, reach)), rows)],
         caption + sampled(data, study),
-        [Stat(f"{name.capitalize()} folds", number(mean), "mean RMSE") for name, mean in means.items()],
+        [
+            Stat(f"{name.capitalize()} folds", number(mean), "mean RMSE")
+            for name, mean in means.items()
+        ],
     )
 
 

@@ -72,7 +72,11 @@ def _curves(
     ]
     traces = [
         line(x, errors.clip(0, 3 * top), name, colour=SUBSETS[subset]["color"])
-        | ({"mode": "lines+markers", "marker": SUBSETS[subset] | {"size": 8}} if len(x) < 30 else {})
+        | (
+            {"mode": "lines+markers", "marker": SUBSETS[subset] | {"size": 8}}
+            if len(x) < 30
+            else {}
+        )
         for subset, name, errors in curves
     ]
     return figure(

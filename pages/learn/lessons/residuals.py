@@ -32,7 +32,9 @@ def misses(data: Data, model: str, worst: int, box: Box | None, seed: int) -> Fr
     reach = max(3 * float(sample.values.std()), 1.1 * float(np.abs(test.residuals).max()))
     plots = [
         parity(test.measured, test.predicted, label, molecules=molecules, span=span),
-        residuals(test.measured, test.predicted, label, reach=reach, molecules=molecules, span=span),
+        residuals(
+            test.measured, test.predicted, label, reach=reach, molecules=molecules, span=span
+        ),
     ]
     plots[0]["data"].append(rings(test.measured[marked], test.predicted[marked]))
     plots[1]["data"].append(rings(test.predicted[marked], test.residuals[marked]))
