@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass
 from math import isfinite
+from typing import SupportsFloat
 
 from markupsafe import Markup
 
 from components.figures.style import Subset
 
 
-def number(value: float, decimals: int = 3, *, signed: bool = False) -> str:
+def number(value: SupportsFloat, decimals: int = 3, *, signed: bool = False) -> str:
     """With a real minus sign, no NaN, and no more digits than a large value deserves."""
+    value = float(value)
     if not isfinite(value):
         return "undefined"
     sign = "+" if signed else ""

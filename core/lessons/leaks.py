@@ -52,7 +52,7 @@ def select_from_noise(features: int, seed: int) -> Selected:
 
 def _best_columns(table: Floats, values: Floats) -> Ints:
     strength = np.abs((values - values.mean()) @ table) / table.std(axis=0)
-    return strength.argsort()[-KEPT:]
+    return np.argsort(strength)[-KEPT:]
 
 
 def with_copies(sample: Sample, share: float) -> tuple[Predictions, Predictions, int]:

@@ -28,7 +28,7 @@ def holdout(count: int, test_fraction: float = 0.2, seed: int = 42) -> Fold:
 
 
 def in_blocks(order: Ints, count: int) -> Ints:
-    """Each row's fold, for `order` cut into consecutive blocks as scikit-learn's `KFold` cuts it."""
+    """Each row's fold, for `order` cut into blocks as scikit-learn's `KFold` cuts it."""
     fold_of = np.empty(len(order), np.int32)
     for fold, block in enumerate(np.array_split(order, count)):
         fold_of[block] = fold

@@ -54,15 +54,16 @@ def boundary(
     )
     queries = np.array([*two_clusters.query_points(count, seed), *added])
     inside = two_clusters.distances(method, train, queries) <= limit
+    x, y = queries.T
     middle = np.zeros((1, 2))
     accepts = two_clusters.distances(method, train, middle)[0] <= limit
     emptiness = float(np.linalg.norm(train, axis=1).min())
     plot = figure(
         [
             _region(method, separation, seed, limit),
-            points(*train.T, "Training", subset="train"),
-            points(*queries[inside].T, "Inside", color=INK, symbol="triangle-up", size=12),
-            points(*queries[~inside].T, "Outside", color=AMBER, symbol="x", size=12),
+            points(train[:, 0], train[:, 1], "Training", subset="train"),
+            points(x[inside], y[inside], "Inside", color=INK, symbol="triangle-up", size=12),
+            points(x[~inside], y[~inside], "Outside", color=AMBER, symbol="x", size=12),
         ],
         axis("Descriptor 1", (-X_REACH, X_REACH)),
         axis("Descriptor 2", (-Y_REACH, Y_REACH)),
@@ -176,7 +177,7 @@ LESSON = Lesson(
                 Slider("separation", "Cluster separation", 0, 10, 0.5, "{:.1f}", default=7),
                 Slider("count", "Queries", 5, two_clusters.MOST_QUERIES, default=15),
                 Clicks("added", "Your queries", (-X_REACH, X_REACH), (-Y_REACH, Y_REACH)),
-                Seed(default=1),
+                Seed(default=60),
             ],
             presets=[
                 Preset("Trust the centre", method="centroid", threshold=4),

@@ -131,7 +131,7 @@ LESSON = Lesson(
                 THRESHOLD,
                 SEPARABILITY,
                 Slider("actives", "Share of actives", 0.01, 0.9, 0.01, "{:.0%}", default=0.5),
-                Seed(default=1),
+                Seed(default=9),
             ],
             presets=[
                 Preset("Miss nothing", threshold=0.15),
@@ -147,7 +147,7 @@ LESSON = Lesson(
                 Slider("actives", "Share of actives", 0.01, 0.9, 0.01, "{:.0%}", default=0.05),
                 THRESHOLD,
                 SEPARABILITY,
-                Seed(default=1),
+                Seed(default=4),
             ],
             presets=[Preset("Balanced", actives=0.5), Preset("A screen", actives=0.01)],
         ),

@@ -83,8 +83,8 @@ def false_winners(repeats: int, seed: int) -> Frame:
         plots.append(plot)
     return Frame(
         plots,
-        f"With {counted(repeats, 'repeat')}, the plain test names a winner in {winners['Plain']} of "
-        f"{len(gains)} datasets, and the corrected test in {winners['Corrected']}. A test at the "
+        f"With {counted(repeats, 'repeat')}, the plain test names a winner in {winners['Plain']} "
+        f"of {len(gains)} datasets, and the corrected test in {winners['Corrected']}. A test at the "
         "5% level should name about 5.",
         [Stat(f"{name} test", f"{count}%", "false winners") for name, count in winners.items()],
     )
@@ -161,7 +161,7 @@ LESSON = Lesson(
             "winners",
             false_winners,
             plots=["False winners by the plain test", "False winners by the corrected test"],
-            controls=[REPEATS, Seed(default=1)],
+            controls=[REPEATS, Seed(default=28)],
         ),
         View(
             "ceiling",
@@ -170,7 +170,7 @@ LESSON = Lesson(
             controls=[
                 Slider("error", "Assay error", 0, 1.2, 0.05, "{:.2f}", default=0.5),
                 Slider("spread", "Spread of true values", 0.3, 1.5, 0.05, "{:.2f}", default=1),
-                Seed(default=1),
+                Seed(default=36),
             ],
         ),
         View(

@@ -185,7 +185,7 @@ LESSON = Lesson(
                 Slider("fold", "Show round", 1, POINTS, default=1),
                 Slider("k", "Number of folds, k", 2, POINTS, default=5),
                 Slider("noise", "Noise", 0.1, 2, 0.05, "{:.2f}", default=0.8),
-                Seed(default=1),
+                Seed(default=20),
             ],
             presets=[
                 Preset("Two folds", k=2),
@@ -199,7 +199,7 @@ LESSON = Lesson(
             plots=["Plain intervals for 100 datasets", "Corrected intervals for the same datasets"],
             controls=[
                 Slider("repeats", "Repeats", 1, rivals.MOST_REPEATS, default=5),
-                Seed(default=1),
+                Seed(default=3),
             ],
         ),
         View(

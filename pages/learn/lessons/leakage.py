@@ -133,7 +133,7 @@ LESSON = Lesson(
                     default=50,
                 ),
                 Ladder("tested", "Test compounds", (10, 20, 30, 50, 100, 200, 500), default=30),
-                Seed(default=1),
+                Seed(default=7),
             ],
             presets=[
                 Preset("One honest try", models=1),
@@ -152,7 +152,7 @@ LESSON = Lesson(
                     (8, 20, 50, 100, 200, 500, 1000, 2000),
                     default=1000,
                 ),
-                Seed(default=1),
+                Seed(default=45),
             ],
         ),
         View(

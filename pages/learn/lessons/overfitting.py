@@ -167,7 +167,7 @@ LESSON = Lesson(
                 ),
                 Slider("count", "Training points", 20, 200, 5, default=30),
                 Slider("noise", "Noise", 0.1, 2, 0.05, "{:.2f}", default=0.5),
-                Seed(default=1),
+                Seed(default=16),
             ],
             presets=[
                 Preset("Too wiggly", step=12),

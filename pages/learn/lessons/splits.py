@@ -138,7 +138,8 @@ def _map(study: Study, places: Floats, fold: Fold) -> Figure:
     return figure(
         [
             points(
-                *places[some].T,
+                places[some, 0],
+                places[some, 1],
                 SUBSET_NAMES[subset],
                 subset=subset,
                 molecules=molecules_at(study, some),
@@ -191,7 +192,7 @@ LESSON = Lesson(
                 Choice("kind", "Split", KINDS, default="random"),
                 Slider("groups", "Scaffold families", 3, 8, default=5),
                 Slider("test", "Test share", 0.1, 0.4, 0.05, "{:.0%}", default=0.2),
-                Seed(default=1),
+                Seed(default=2),
             ],
             presets=[
                 Preset("Hold out a family", kind="scaffold"),

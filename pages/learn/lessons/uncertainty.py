@@ -104,7 +104,7 @@ LESSON = Lesson(
                 Slider("gap", "Width of the gap", 0, 3, 0.1, "{:.1f}", default=2),
                 PROMISE,
                 Slider("noise", "Noise", 0.1, 0.8, 0.05, "{:.2f}", default=0.25),
-                Seed(default=1),
+                Seed(default=65),
             ],
             presets=[
                 Preset("Ask an ensemble", method="ensemble"),
