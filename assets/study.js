@@ -17,7 +17,7 @@ heldout.whenAdded("[id$=neighbours] .gallery", (gallery) => gallery.scrollIntoVi
 
 window.dash_clientside.study = {
   remember(tab, model, split) {
-    const chosen = Object.entries({ tab, model, split }).filter(([, value]) => value);
+    const chosen = Object.entries({ tab, model, split }).filter(([, value]) => value && value !== "-");
     history.replaceState(history.state, "", `?${new URLSearchParams(chosen)}`);
   },
 };

@@ -200,5 +200,11 @@ def note(text: str, x: float, y: float, **more: Any) -> dict[str, Any]:
 
 def titled(plot: Figure, title: str) -> Figure:
     """For one of several like plots. It takes the legend's place."""
-    heading = {"text": plain(title), "font": {"size": 15, "weight": 600}, "y": 0.98}
+    heading = {
+        "text": plain(title),
+        "font": {"size": 15, "weight": 600},
+        "y": 1,
+        "pad": {"t": 12},
+        "yanchor": "top",
+    }
     return plot | {"layout": plot["layout"] | {"title": heading}}

@@ -18,7 +18,11 @@ class Principle:
 def principles(study: Study) -> list[Principle]:
     target, model = study.dataset.target, featured_model(study) or "baseline"
     unit = f" ({target.unit})" if target.unit else ""
-    about = MODELS[model].about if model in MODELS else f"{model_phrase(model)}, trained elsewhere"
+    about = (
+        MODELS[model].described(study.dataset.target.task)
+        if model in MODELS
+        else f"{model_phrase(model)}, trained elsewhere"
+    )
     splits = joined([split_phrase(split.name) for split in study.splits])
     scrambled = study.diagnosis and study.diagnosis.scrambling
     tested = "a sealed test set" if study.final_tests else "no sealed test set"

@@ -58,7 +58,7 @@ def _scores(study: Study, split: Split) -> list[Panel]:
         f"{METRICS[score.metric].label}, {model_label(score.model)}: {score.note}"
         for row in scores
         for score in row
-        if score and score.note
+        if score and score.note and (score.model, score.metric) != ("baseline", "spearman")
     )
     repeats = f", {split.repeats} repeats" if split.repeats > 1 else ""
     size = f"{split.fold_count} folds{repeats}" if split.fold_count > 1 else "One test set"

@@ -63,7 +63,7 @@ def by_round(features: Floats, values: Floats) -> Errors:
 def _forest(features: Floats, values: Floats, count: int, depth: int) -> list[float]:
     fold = holdout(len(values))
     train = fold.train[:count]
-    forest = RandomForestRegressor(max_depth=depth, random_state=42)
+    forest = RandomForestRegressor(max_depth=depth, random_state=2)
     forest.fit(features[train], values[train])
     return [rmse(values[rows], forest.predict(features[rows])) for rows in (train, fold.test)]
 

@@ -1,5 +1,6 @@
 """The models, cheapest first."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -20,12 +21,15 @@ class Complexity:
 @dataclass(frozen=True)
 class ModelKind:
     label: str
-    about: str  # a noun phrase for a methods paragraph
+    about: str  # a noun phrase for a methods paragraph; "[a|b]" is for regression or classes
     fit: Fitter
     seconds: Callable[[int], float]  # rough cost of one fold, by number of molecules
     complexity: Complexity | None = None
     is_cheap: bool = False  # runs first, on every split
     shares_work: bool = False  # many folds together cost much less than each alone
+
+    def described(self, task: str) -> str:
+        return re.sub(r"\[(.*?)\|(.*?)\]", r"\1" if task == "regression" else r"\2", self.about)
 
 
 def _one_by_one(fit: Callable[[Problem, Trial], Fit]) -> Fitter:
@@ -35,14 +39,14 @@ def _one_by_one(fit: Callable[[Problem, Trial], Fit]) -> Fitter:
 MODELS = {
     "baseline": ModelKind(
         "Baseline",
-        "a baseline (the training mean, or class prior)",
+        "a baseline (the [training mean|class prior])",
         _one_by_one(lambda problem, trial: baseline.fit(problem, trial)),
         lambda n: 0.001 + n * 2e-7,
         is_cheap=True,
     ),
     "linear": ModelKind(
         "Linear model",
-        "a linear model (ridge or logistic regression, penalty chosen by leave-one-out error)",
+        "a linear model ([ridge|logistic] regression, penalty chosen by leave-one-out error)",
         _one_by_one(lambda problem, trial: linear.fit(problem, trial)),
         lambda n: 0.005 + n * 2e-5,
         Complexity("Penalty", (1e5, 1e4, 1e3, 100, 10, 1, 0.1)),
@@ -66,7 +70,7 @@ MODELS = {
     ),
     "forest": ModelKind(
         "Random forest",
-        "a random forest (32 trees, or 64 for classes)",
+        "a random forest ([32|64] trees)",
         _one_by_one(lambda problem, trial: trees.fit_forest(problem, trial)),
         lambda n: 0.01 + n * 1.2e-4,
         Complexity("Tree depth", (1, 2, 4, 6, 9, 14, 30)),

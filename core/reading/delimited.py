@@ -38,7 +38,11 @@ def split_rows(text: str) -> tuple[Iterator[Row], str]:
     # Spaces also stand inside cells, so they must explain the file clearly better.
     best = max(fits, key=lambda mark: fits[mark] * (0.6 if mark.startswith(" ") else 1))
     if fits[best] <= _fit(list(_unseparated(sample)), narrowest=1) / 2:
-        return _unseparated(lines), ""
+        return (
+            (_spaced_with_names(lines), " ")
+            if any(map(_is_named, sample))
+            else (_unseparated(lines), "")
+        )
     return splitters[best](lines), best[0]
 
 
@@ -62,6 +66,12 @@ def _is_one_structure(line: str) -> bool:
     if line.startswith("InChI="):
         return _BARE_INCHI.fullmatch(line) is not None
     return looks_like_structure(line)
+
+
+def _is_named(line: str) -> bool:
+    """A structure and its name: in a .smi file, any line may have one."""
+    first, *others = _WORD.findall(line)
+    return bool(others) and looks_like_structure(first) and not looks_like_structure(others[0])
 
 
 def _unseparated(lines: Sequence[str]) -> Iterator[Row]:

@@ -70,12 +70,14 @@ def methods_paragraph(study: Study, origin: Origin) -> str:
     options, libraries = origin.options, origin.libraries
     dataset, settings, account = study.dataset, study.settings, study.dataset.account
     is_regression = dataset.target.task == "regression"
-    cleaning = []
+    cleaning = [f"{len(account.dropped):,} were excluded"] if account.dropped else []
     if dataset.has_structures and options.standardise:
         cleaning.append("structures were standardised to their parent")
     if options.merge_replicates and account.replicated:
         cleaning.append(f"replicates were merged by {'median' if is_regression else 'majority'}")
-    cleaning.append(f"{len(account.dropped):,} were excluded")
+    rows = f"The data had {account.rows:,} rows"
+    if cleaning:
+        rows += f"; {joined(cleaning)}, leaving {len(dataset):,} molecules"
     features = {
         "descriptors": _DESCRIPTORS,
         "fingerprints": _FINGERPRINTS,
@@ -83,15 +85,22 @@ def methods_paragraph(study: Study, origin: Origin) -> str:
     }[settings.representation]
     if dataset.feature_names:
         features = f"{len(dataset.feature_names)} numeric columns supplied with the data"
-    models = [MODELS[m].about if m in MODELS else "an external model" for m in study.models]
+    models = [
+        MODELS[m].described(dataset.target.task) if m in MODELS else "an external model"
+        for m in study.models
+    ]
+    by_design: dict[str, list[str]] = {}
+    for split in study.splits:
+        by_design.setdefault(_design(split), []).append(_rule(study, split))
+    designs = "; and ".join(f"{joined(rules)}, {design}" for design, rules in by_design.items())
     methods = {run.sampling.method for run in study.runs}
     versions = ", ".join(f"{name} {version}" for name, version in libraries.items())
     sentences = [
-        f"Of {account.rows:,} rows, {joined(cleaning[::-1])}, leaving {len(dataset):,} molecules.",
-        f"{dataset.target.label} was modelled from {features} with {joined(models)}.",
+        f"{rows}.",
+        f"The target, {dataset.target.label}, was modelled from {features} with {joined(models)}.",
         f"A test set of {study.sealed.sum():,} molecules was sealed before any fitting, "
         f"{_rule(study, study.headline)}." * bool(study.sealed.any()),
-        f"Molecules were held out {joined([_design(study, split) for split in study.splits])}.",
+        f"Molecules were held out {designs}.",
         "Scaling, hyperparameters, calibration and domain thresholds were learned from training "
         "molecules only.",
         "Cross-validated scores carry 95% intervals with the Nadeau-Bengio correction for "
@@ -122,8 +131,7 @@ def _rule(study: Study, split: Split) -> str:
     )
 
 
-def _design(study: Study, split: Split) -> str:
+def _design(split: Split) -> str:
     if split.fold_count == 1:
-        return f"{_rule(study, split)} in one test set"
-    repeats = f", repeated {split.repeats} times" if split.repeats > 1 else ""
-    return f"{_rule(study, split)} in {split.fold_count} folds{repeats}"
+        return "in one test set"
+    return f"in {split.fold_count} folds" + f" repeated {split.repeats} times" * (split.repeats > 1)

@@ -161,6 +161,8 @@ def _among_models(study: Study, model: str) -> str:
             f"With fewer than {FEWEST_TO_SEAL} molecules the best of several models is mostly the "
             "luckiest, so this one was fixed beforehand and no test set was sealed."
         )
+    if not study.is_complete:
+        return "It leads the models that have finished."
     if unbeaten := rivals(study, model):
         others = joined([model_phrase(other) for other in unbeaten], "or")
         return f"It scored best, but is not clearly ahead of {others}."

@@ -32,6 +32,7 @@ TABS = {
     "diagnosis": "Diagnosis",
 }
 POINTING = Text("Hover over a point to see its molecule; click it for its neighbours.", "muted")
+_USUAL = "-"  # the verdict's model or split; a select shows nothing for empty text
 _ABOUT_ONE_MODEL = ("errors", "comparison", "domain")
 _UNDIAGNOSED = Text(
     "Would more data help? Is the model too simple or too flexible? Which features does it lean "
@@ -40,7 +41,7 @@ _UNDIAGNOSED = Text(
 
 
 def layout(query: Mapping[str, object]) -> html.Section:
-    tab, model, split = (str(query.get(name, ""))[:300] for name in ("tab", "model", "split"))
+    tab, model, split = (str(query.get(name) or _USUAL)[:300] for name in ("tab", "model", "split"))
     names = dbc.Tabs(
         [dbc.Tab(label=label, tab_id=name) for name, label in TABS.items()],
         active_tab=tab if tab in TABS else "errors",
@@ -99,8 +100,10 @@ def register(app: Dash, services: Services) -> None:
         study = view.progress.value
         if study is None or (featured := featured_model(study)) is None:
             raise PreventUpdate
-        models = {"": f"{model_label(featured)} (as in the verdict)"} | model_labels(study.models)
-        splits = {"": f"{split_label(study.headline.name)} (headline)"}
+        models = {_USUAL: f"{model_label(featured)} (as in the verdict)"} | model_labels(
+            study.models
+        )
+        splits = {_USUAL: f"{split_label(study.headline.name)} (headline)"}
         splits |= {each.name: split_label(each.name) for each in study.splits[1:]}
         return (
             markup(rendered(_panels(view, study, str(tab), _run(study, model, split)))),

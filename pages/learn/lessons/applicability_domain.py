@@ -30,7 +30,7 @@ from pages.learn.frame.studied import run_of, sampled, study_of
 
 METHODS = {name: method.label for name, method in DOMAIN_METHODS.items()}
 SCALES = {
-    "knn": "mean distance to 3",
+    "knn": "3-neighbour distance",
     "centroid": "distance from the centre",
     "box": "times the box's size",
     "leverage": "hat value",

@@ -84,8 +84,8 @@ def false_winners(repeats: int, seed: int) -> Frame:
     return Frame(
         plots,
         f"With {counted(repeats, 'repeat')}, the plain test names a winner in {winners['Plain']} "
-        f"of {len(gains)} datasets, and the corrected test in {winners['Corrected']}. A test at the "
-        "5% level should name about 5.",
+        f"of {len(gains)} datasets, and the corrected test in {winners['Corrected']}. A test at "
+        "the 5% level should name about 5.",
         [Stat(f"{name} test", f"{count}%", "false winners") for name, count in winners.items()],
     )
 

@@ -45,14 +45,14 @@ def flexibility(step: int, family: str, count: int, noise: float, seed: int) -> 
             line(grid, result.fits[at].clip(-50, 50), "Fit"),
         ],
         axis("x", (-3.1, 3.1)),
-        axis("y", (-5, 5)),
+        axis("y", (-4, 4)),
     )
     labels = [f"{setting:g}" for setting in kind.settings]
     along = _steps(f"{kind.setting} (more flexible →)", labels, 1 if len(labels[-1]) < 3 else 2)
     return Frame(
-        [fit, _curves(range(STEPS), result.training, result.held_out, at, along, 3)],
-        f"{ADVICE[result.diagnosis(at)]} ({number(result.held_out[best])}, with "
-        f"{kind.setting.lower()} at {labels[best]}).",
+        [fit, _curves(range(STEPS), result.training, result.held_out, at, along, 1.6)],
+        f"{ADVICE[result.diagnosis(at)]}. The lowest is {number(result.held_out[best])} "
+        f"({kind.setting.lower()}: {labels[best]}).",
         [Stat(kind.setting, labels[at]), *_errors(result.training[at], result.held_out[at])],
         script={"setting": kind.settings[at]},
     )
@@ -140,7 +140,7 @@ def stopping(data: Data, rounds: int) -> Frame:
         errors,
         errors.settings,
         rounds - 1,
-        axis("Boosting rounds", (0, ROUNDS + 2)),
+        axis("Boosting rounds", (0, ROUNDS + 5)),
         f"The held-out error is lowest after round {best + 1}, at {number(errors.held_out[best])}. "
         f"After all {ROUNDS} it is {number(errors.held_out[-1])}.",
     )
@@ -166,7 +166,7 @@ LESSON = Lesson(
                     default="polynomial",
                 ),
                 Slider("count", "Training points", 20, 200, 5, default=30),
-                Slider("noise", "Noise", 0.1, 2, 0.05, "{:.2f}", default=0.5),
+                Slider("noise", "Noise", 0.1, 1, 0.05, "{:.2f}", default=0.5),
                 Seed(default=16),
             ],
             presets=[

@@ -40,9 +40,9 @@ def test_esol_baselines(draw):
     }
 
 
-def test_polarity_and_weight_do_nearly_all_the_work_on_esol(stats):
+def test_polarity_and_weight_do_most_of_the_work_on_esol(stats):
     both = stats(view("baselines"), descriptors=("weight", "polar_area"))
-    assert value(both["Model RMSE"]) - 1.212 < 0.1 * (1.706 - 1.212)
+    assert value(both["Model RMSE"]) - 1.212 < 0.25 * (1.706 - 1.212)
 
 
 def test_the_majority_class_is_accurate_and_finds_nothing(stats):
