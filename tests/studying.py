@@ -53,8 +53,8 @@ def as_file(content, name="table.csv"):
     return File(name, content.encode() if isinstance(content, str) else content)
 
 
-def prepared(content, name="table.csv", limits=None, predictions=None, **options):
-    second = as_file(predictions, "predictions.csv") if predictions else None
+def prepared(content, name="table.csv", limits=None, second=None, **options):
+    second = second and as_file(second, "predictions.csv")
     file = as_file(content, name)
     return run_here(prepare(file, DataOptions(**options), limits or Limits(), second))
 

@@ -18,10 +18,13 @@ _HINTS: tuple[tuple[Hint, str], ...] = (
     ("split", r"^(set|subset|partition)$|\b(split|fold(?! change| shift)|train test)\b"),
     ("date", r"\b(date|year|datum|timestamp|registered|created)\b"),
     ("error", r"\b(sd|std|stdev|stddev|sem|se|err|error|unc|uncertainty|deviation|variance)\b"),
-    ("error", r"^(n|count|occurrences|replicates|weight)$"),
+    ("error", r"^(n|count|occurrences|replicates)$"),
     ("group", r"\b(series|group|cluster|plate|batch|lot|project|paper|family|lab|chemotype)\b"),
     ("measured", r"\b(measured|exp|expt|exptl|experimental|observed|obs)\b|^(y|target|label)$"),
-    ("descriptor", r"^(mw|mwt|mr|mol ?(wt|mr|weight)|t?psa|hb[ad]|rb|qed|fsp3|minimum degree)\b"),
+    (
+        "descriptor",
+        r"^(mw|mwt|weight$|mr|mol ?(wt|mr|weight)|t?psa|hb[ad]|rb|qed|fsp3|minimum degree)\b",
+    ),
     ("descriptor", r"^(num|number of|n rot)|\bcount$|molecular (weight|mass)|surface area|ro5"),
     ("descriptor", r"^(balaban|bertz|labute|heavy atom|fraction ?csp3|ligand efficiency)"),
 )

@@ -76,7 +76,10 @@ def to_queries(
     file = opened(table, survey, options.structure, chunks)
     ledger = Ledger(table, options)
     columns = {name: _feature(ledger, survey, name, features) for name in features}
-    ids = ledger.cells(guess_id(table, survey, {file.structure_column, *features}))
+    id_column = guess_id(table, survey, {file.structure_column, *features})
+    if not table.has_header and len(survey) == 2 and file.structure_column == survey[0].name:
+        id_column = survey[1].name  # a .smi list, in which only some lines may have names
+    ids = ledger.cells(id_column)
     cells = ledger.cells(file.structure_column)
 
     inputs, reasons = [], []

@@ -37,12 +37,13 @@ def split_rows(text: str) -> tuple[Iterator[Row], str]:
         del fits["  "]
     # Spaces also stand inside cells, so they must explain the file clearly better.
     best = max(fits, key=lambda mark: fits[mark] * (0.6 if mark.startswith(" ") else 1))
-    if fits[best] <= _fit(list(_unseparated(sample)), narrowest=1) / 2:
-        return (
-            (_spaced_with_names(lines), " ")
-            if any(map(_is_named, sample))
-            else (_unseparated(lines), "")
-        )
+    is_a_list = fits[best] <= _fit(list(_unseparated(sample)), narrowest=1) / 2
+    is_partly_named = any(map(_is_named, sample)) and any(map(_is_one_structure, sample))
+    if is_partly_named and (is_a_list or best.startswith(" ")):
+        named = _spaced_with_names(lines)
+        return ((line, cells + [""] * (len(cells) == 1)) for line, cells in named), " "
+    if is_a_list:
+        return _unseparated(lines), ""
     return splitters[best](lines), best[0]
 
 

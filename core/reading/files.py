@@ -5,7 +5,7 @@ import io
 import zipfile
 import zlib
 
-lazy import charset_normalizer
+lazy from bs4.dammit import UnicodeDammit
 
 from core.data.options import File, Limits
 from core.errors import InputError
@@ -76,9 +76,7 @@ def _unpacked(content: bytes, limits: Limits) -> tuple[bytes, bool]:
 
 
 def _decoded(content: bytes) -> str:
-    match = charset_normalizer.from_bytes(
-        content, cp_isolation=["utf_8", "utf_16", "utf_16_le", "cp1252"], threshold=1.0
-    ).best()
-    if match is None or "\0" in (text := str(match).rstrip("\0")):
+    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    if "\0" in text.rstrip("\0"):
         raise InputError(f"This is not text in UTF-8, UTF-16 or Windows-1252. {_NEEDED}")
-    return text.removeprefix("\ufeff")
+    return text.rstrip("\0")

@@ -176,7 +176,8 @@ def _find_header(top: list[Row], body: _Body) -> tuple[int | None, int]:
         best = filled.index(max(filled))
         return best, best + 1
     # Data is a run of such rows: a lone "Year,2024" above the header is not.
-    start = min(first_data, next(i for i in range(len(top)) if all(is_data[i : i + 2])))
+    runs = (i for i in range(len(top)) if all(is_data[i : i + 2]))
+    start = min(first_data, next(runs, is_data.index(True)))
     start = min(start, len(top) - 1)
     candidates = [i for i in range(start) if filled[i] >= wide_enough and not is_data[i]]
     named = [i for i in candidates if not _is_metadata(top[i][1], body)] or candidates

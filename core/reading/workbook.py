@@ -43,7 +43,7 @@ def read_workbook(content: bytes, sheet: str | None, limits: Limits) -> Table:
 
 
 def _rows(workbook: CalamineWorkbook, name: str, most: int | None = None) -> list[Row]:
-    sheet = workbook.get_sheet_by_name(name)
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
     first_line = (sheet.start or (0, 0))[0] + 1
     rows = enumerate(sheet.to_python(nrows=most), first_line)
     return [(line, [_text(cell) for cell in cells]) for line, cells in rows]

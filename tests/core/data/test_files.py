@@ -6,8 +6,8 @@ from io import BytesIO
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openpyxl import Workbook
 from rdkit import Chem
-from xlsxwriter import Workbook
 
 from core.data.options import DataOptions, Limits
 from core.data.queries import read_queries
@@ -24,12 +24,11 @@ def text(separator=",", end="\n", header=("smiles", "logS")):
 
 
 def workbook(*sheets):
-    content = BytesIO()
-    with Workbook(content) as book:
-        for name in sheets:
-            sheet = book.add_worksheet(name)
-            for number, row in enumerate([("smiles", "logS"), *TABLE.items()]):
-                sheet.write_row(number, 0, row)
+    content, book = BytesIO(), Workbook(write_only=True)
+    for sheet in map(book.create_sheet, sheets):
+        for row in [("smiles", "logS"), *TABLE.items()]:
+            sheet.append(row)
+    book.save(content)
     return content.getvalue()
 
 

@@ -77,7 +77,7 @@ CASES = {
         lambda: with_values(TREND + noise(), splits=("scaffold", "random")),
     ),
     "near-duplicates": (
-        lambda: studied(csv(smiles=SERIES * 2, logS=[*VALUES] * 2), {"merge_replicates": False}),
+        lambda: studied(csv(smiles=[f"O{'C' * n}" for n in range(30, 90)], logS=VALUES[:60])),
         healthy,
     ),
     "better-than-noise": (lambda: studied(assay_error=0.8), lambda: studied(assay_error=0.3)),
