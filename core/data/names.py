@@ -23,8 +23,9 @@ _HINTS: tuple[tuple[Hint, str], ...] = (
     ("measured", r"\b(measured|exp|expt|exptl|experimental|observed|obs)\b|^(y|target|label)$"),
     (
         "descriptor",
-        r"^(mw|mwt|weight$|mr|mol ?(wt|mr|weight)|t?psa|hb[ad]|rb|qed|fsp3|minimum degree)\b",
+        r"^(mw|mwt|mr|mol ?(wt|mr|weight)|t?psa|hb[ad]|rb|qed|fsp3|minimum degree)\b",
     ),
+    ("descriptor", r"^weight$"),
     ("descriptor", r"^(num|number of|n rot)|\bcount$|molecular (weight|mass)|surface area|ro5"),
     ("descriptor", r"^(balaban|bertz|labute|heavy atom|fraction ?csp3|ligand efficiency)"),
 )

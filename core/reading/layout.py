@@ -24,6 +24,7 @@ _UNIT = re.compile(
 )
 _SUMMARY = re.compile(r"(grand )?(total|sum|mean|average|median|count|std|stdev)s?:?", re.I)
 _GUARDED_FORMULA = re.compile(r"'+\s*[=+\-@]")
+_FULL_WIDTH = {0xFF01 + n: 0x21 + n for n in range(94)}  # as East Asian keyboards type ASCII
 _INVISIBLE = " \t\r\n\u00a0\u202f\u200b\ufeff\x1a"
 
 
@@ -119,7 +120,7 @@ def check_size(columns: int, rows: int, limits: Limits) -> None:
 def unique_names(header: list[str]) -> list[str]:
     names: dict[str, None] = {}
     for position, cell in enumerate(header, 1):
-        stem = name = " ".join(cell.split())[:200] or f"column {position}"
+        stem = name = " ".join(cell.translate(_FULL_WIDTH).split())[:200] or f"column {position}"
         if name in names:
             copies = count(2 if f"{stem} (2)" not in names else position)
             name = next(new for copy in copies if (new := f"{stem} ({copy})") not in names)
@@ -134,6 +135,8 @@ def _filled_rows(source: Iterable[Row], limits: Limits) -> list[Row]:
         joined = "".join(cells)
         if "'" in joined:  # the apostrophe that keeps a spreadsheet from running a cell
             cells = [cell[1:] if _GUARDED_FORMULA.match(cell) else cell for cell in cells]
+        if not joined.isascii():
+            cells = [plain if is_number(plain := c.translate(_FULL_WIDTH)) else c for c in cells]
         if "M  END" in joined:  # a molblock's first line may be blank
             cells = [old if is_molblock(old) else new for old, new in zip(raw, cells, strict=True)]
         if joined.strip("-=|:+ ") or 0 < len(joined) < 3:  # not blank, and not a ruled line

@@ -52,6 +52,7 @@ FORMS = {
     "titled.csv": "Solubility, March\n# from the old assay\n\n" + text(),
     "blank rows.csv": text(end="\n\n,\n"),
     "headless.csv": text(header=None),
+    "full width.csv": text().replace("12.75", "\uff11\uff12\uff0e75"),
     "padded.csv": text(" , "),
     "packed.csv.gz": gzip.compress(text().encode()),
     "book.xlsx": workbook("Data"),
