@@ -61,7 +61,9 @@ def main(*slugs: str) -> None:
     ratios: dict[str, list[float]] = {"simulated": [], "examples": []}
     colds, warms, loads = [], [], []
     with serving() as server, chromium() as browser:
-        print(f"Server start {server.seconds_to_start:.1f} s, warm {server.wait_until_idle():.0f} s")
+        print(
+            f"Server start {server.seconds_to_start:.1f} s, warm {server.wait_until_idle():.0f} s"
+        )
         for lesson in (each for each in LESSONS if each.slug in slugs or not slugs):
             page, start = visitor(browser, server.url), time.perf_counter()
             page.goto(lesson.path)
@@ -75,7 +77,9 @@ def main(*slugs: str) -> None:
                     colds.append(cold)
                     warms.append(median(warm))
                     name = f"{lesson.slug}/{view.name}/{slider}"
-                    print(f"{name:48} {median(warm):4.0f} ms  {ratio:.2f} times  cold {cold:.0f} ms")
+                    print(
+                        f"{name:48} {median(warm):4.0f} ms  {ratio:.2f} times  cold {cold:.0f} ms"
+                    )
             page.context.close()
     for kind, found in ratios.items():
         if found:

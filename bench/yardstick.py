@@ -29,7 +29,7 @@ from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-type Array = NDArray[Any]
+Array = NDArray[Any]  # not a `type` statement, which joblib cannot send to its workers
 
 
 def describe(smiles: str) -> list[float]:
