@@ -28,7 +28,8 @@ def until(page: Page, selector: str) -> None:
     """Checked on every frame, where Playwright's own waits back off to half a second."""
     page.evaluate(
         """(selector) => new Promise((done) => {
-            const look = () => document.querySelector(selector) ? done() : requestAnimationFrame(look);
+            const isThere = () => document.querySelector(selector);
+            const look = () => (isThere() ? done() : requestAnimationFrame(look));
             look();
         })""",
         selector,

@@ -20,7 +20,8 @@ DRAG = """async (stage) => {
   stage.scrollIntoView({ behavior: "instant" });
   for (const input of stage.querySelectorAll("input[type=range]")) {
     const start = input.value, [low, step, high] = [input.min, input.step, input.max].map(Number);
-    const stops = Array.from({ length: Math.round((high - low) / step) + 1 }, (_, n) => low + n * step)
+    const length = Math.round((high - low) / step) + 1;
+    const stops = Array.from({ length }, (_, n) => low + n * step)
       .sort((a, b) => Math.abs(a - start) - Math.abs(b - start)).slice(1, 13).sort((a, b) => a - b);
     const move = async (value) => {
       const calls = [];
@@ -33,7 +34,8 @@ DRAG = """async (stage) => {
       await painted();
       const took = performance.now() - began;
       Plotly.react = react;
-      return [took, calls.map(([plot, data, layout, config]) => [plot, structuredClone({ data, layout }), config])];
+      const copy = ([plot, data, layout, more]) => [plot, structuredClone({ data, layout }), more];
+      return [took, calls.map(copy)];
     };
     const cold = (await move(stops[0]))[0];
     input.dispatchEvent(new Event("focus"));
@@ -61,9 +63,7 @@ def main(*slugs: str) -> None:
     ratios: dict[str, list[float]] = {"simulated": [], "examples": []}
     colds, warms, loads = [], [], []
     with serving() as server, chromium() as browser:
-        print(
-            f"Server start {server.seconds_to_start:.1f} s, warm {server.wait_until_idle():.0f} s"
-        )
+        print(f"Start {server.seconds_to_start:.1f} s, warm {server.wait_until_idle():.0f} s")
         for lesson in (each for each in LESSONS if each.slug in slugs or not slugs):
             page, start = visitor(browser, server.url), time.perf_counter()
             page.goto(lesson.path)
@@ -77,9 +77,7 @@ def main(*slugs: str) -> None:
                     colds.append(cold)
                     warms.append(median(warm))
                     name = f"{lesson.slug}/{view.name}/{slider}"
-                    print(
-                        f"{name:48} {median(warm):4.0f} ms  {ratio:.2f} times  cold {cold:.0f} ms"
-                    )
+                    print(f"{name:48}{median(warm):4.0f} ms {ratio:.2f} times, cold {cold:.0f} ms")
             page.context.close()
     for kind, found in ratios.items():
         if found:

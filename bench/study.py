@@ -27,9 +27,7 @@ def main(file: str, column: str, target: str, repeats: str, folds: str = "5", *o
     for score in json.loads(printed)["scores"]:
         split, model, error = score["split"], score["model"], score["mean"]
         if score["metric"] == "rmse" and (other := expected[split].get(model)):
-            print(
-                f"{split:9} {model:9} RMSE {error:.3f} against {other:.3f}: {error / other - 1:+.1%}"
-            )
+            print(f"{split:9} {model:9} {error:.3f} against {other:.3f}: {error / other - 1:+.1%}")
 
 
 if __name__ == "__main__":

@@ -80,7 +80,7 @@ def fit_boosting(problem: Problem, trial: Trial) -> Fit:
         model = HistGradientBoostingRegressor(
             max_iter=max(rounds, 1),
             learning_rate=0.13,
-            max_leaf_nodes=int(np.clip(len(train) ** 0.5 / 2.5, 4, 48)),
+            max_leaf_nodes=int(np.clip(len(train) ** 0.6 / 4.6, 4, 48)),
             min_samples_leaf=int(np.clip(len(train) / 60, 2, 20)),
             max_features=0.3 if train.shape[1] > 20 else 1.0,
             max_bins=int(train.max()) + 2 if train.max() < 254 else 255,
@@ -92,12 +92,13 @@ def fit_boosting(problem: Problem, trial: Trial) -> Fit:
         return predicted
 
     classes = values if problem.task == "classification" else None
-    inner = k_folds(trial.training_groups, 6, random, classes)
+    count = int(np.clip(len(train) // 300, 6, 10))  # a few hundred are enough to calibrate on
+    inner = k_folds(trial.training_groups, count, random, classes)
     left_out = np.full(len(train), np.nan)
     early = []
-    # The fold nearest a sixth first: a single huge group would be a poor sample, and a big loss.
+    # The fold nearest its share first: one huge group would be a poor sample, and a big loss.
     parts, sizes = np.unique(inner, return_counts=True)
-    for part in parts[np.argsort(np.abs(sizes - len(train) / 6), kind="stable")]:
+    for part in parts[np.argsort(np.abs(sizes - len(train) / count), kind="stable")]:
         early.append(boosted(inner != part, values, rounds - rounds // 3))
         left_out[inner == part] = early[-1][: len(train)][inner == part]
         if np.isfinite(left_out).sum() >= min(_FEWEST_TO_CALIBRATE_ON, len(train) / 2):
