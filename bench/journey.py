@@ -36,7 +36,7 @@ def _study(page: Page) -> None:
         with timed("Run to the first verdict"):
             page.locator("#evaluate-run").click()
             until(page, ".verdict")
-        waits = []
+        waits: list[float] = []
         while not page.locator(".findings").count():
             start = time.perf_counter()
             frame = {"lesson": "train-test", "view": "main", "values": {"seed": str(len(waits))}}
