@@ -152,7 +152,7 @@ heldout.View = class View {
 
   #draw(number, names, frame) {
     const data = [];
-    const layout = { ...this.layout };
+    const layout = {};
     for (const name of names.filter((name) => (frame[name] ?? null) !== null)) {
       const [, section, first, second] = name.split("/");
       if (section === "data") (data[first] ??= {})[second] = frame[name];
@@ -161,7 +161,7 @@ heldout.View = class View {
     for (const axis of [layout.xaxis, layout.yaxis]) axis.fixedrange = true;
     const plot = this.plots[number];
     const isNew = !plot.data;
-    Plotly.react(plot, data, layout, this.page.config);
+    Plotly.react(plot, data, { ...layout, ...this.layout }, this.page.config);
     if (!isNew) return;
     for (const [event, listen] of Object.entries(this.listeners)) {
       plot.on(event, (details) => listen(number, details));

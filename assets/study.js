@@ -15,6 +15,9 @@ heldout.whenAdded(
 
 heldout.whenAdded("[id$=neighbours] .gallery", (gallery) => gallery.scrollIntoView({ block: "nearest" }));
 
+// All tabs share one panel, but Bootstrap points each at a pane that does not exist.
+heldout.whenAdded(".study-tabs [role=tab]", (tab) => tab.setAttribute("aria-controls", "study-detail"));
+
 window.dash_clientside.study = {
   remember(tab, model, split) {
     const chosen = Object.entries({ tab, model, split }).filter(([, value]) => value && value !== "-");

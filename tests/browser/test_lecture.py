@@ -13,7 +13,7 @@ def opened(page, path):
 
 def test_the_figure_moves_while_the_slider_is_still_held(page):
     stage = opened(page, "/learn/train-test")
-    fit = stage.locator(".js-line").last
+    fit = stage.locator(".scatterlayer .js-line").last
     before, box = fit.get_attribute("d"), stage.get_by_role("slider").first.bounding_box()
     page.mouse.move(box["x"] + 0.2 * box["width"], box["y"] + box["height"] / 2)
     page.mouse.down()

@@ -3,15 +3,20 @@ import json
 import zipfile
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
+import msgspec
 import numpy as np
 import pytest
 
+from app.jobs.codec import encode
 from app.jobs.engine import library_versions
 from app.store.saved_study import FORMAT_VERSION, SavedStudy, dump, load
-from core.data.options import DataOptions, File
+from core.data.options import DataOptions, File, Limits
 from core.errors import InputError
 from core.study.description import Origin
+from core.study.predict import predict
+from core.tasks import run_here
 from tests.app.small_study import exactly, finish
 
 
@@ -90,3 +95,23 @@ def test_the_site_takes_no_study_with_an_unusable_structure(services, saved, own
     content = dump(replace(saved, study=replace(saved.study, dataset=dataset)))
     with pytest.raises(InputError, match="cannot be used"):
         services.studies.reopen(owner, File("x.heldout", content))
+
+
+def test_a_file_of_format_1_still_opens_whole_and_predicts():
+    content = Path(__file__).with_name("format-1.heldout").read_bytes()
+    study = load(content).study
+    stored = msgspec.msgpack.decode(zipfile.ZipFile(io.BytesIO(content)).read("study.msgpack"))
+    assert holds(msgspec.msgpack.decode(encode(study)), stored)
+    assert study.diagnosis
+    assert study.final_tests
+    forecast = run_here(predict(study, File("new.smi", b"OCCCc1ccccc1"), DataOptions(), Limits()))
+    assert forecast.predictions.values[0] == pytest.approx(1.5, abs=0.5)
+
+
+def holds(opened, stored):
+    """Everything that was stored is there, beside any fields added since."""
+    if isinstance(stored, dict):
+        return all(holds(opened[key], value) for key, value in stored.items())
+    if isinstance(stored, list):
+        return len(opened) == len(stored) and all(map(holds, opened, stored))
+    return opened == stored or (opened != opened and stored != stored)
