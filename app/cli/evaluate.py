@@ -102,11 +102,11 @@ def evaluate_command(
         tests = [runner.run(final_test(study, str(name))) for name in dict.fromkeys(to_open)]
     openings = len(tests) + (study_folder.earlier_openings(out, study.dataset) if out else 0)
     study = replace(study, final_tests=tuple(tests), openings=openings)
+    if out:  # before printing, which a closed pipe cuts short
+        second = request.prediction_file.name if request.prediction_file else None
+        origin = Origin(request.source_name, prepared.options, second, library_versions())
+        study_folder.write(out, SavedStudy(study, origin))
     if as_json:
         terminal.print_json({"data": data_json(prepared), **study_output.study_json(study)})
     else:
         study_output.show_study(study)
-    if out:
-        second = request.prediction_file.name if request.prediction_file else None
-        origin = Origin(request.source_name, prepared.options, second, library_versions())
-        study_folder.write(out, SavedStudy(study, origin))

@@ -113,5 +113,5 @@ def holds(opened, stored):
     if isinstance(stored, dict):
         return all(holds(opened[key], value) for key, value in stored.items())
     if isinstance(stored, list):
-        return len(opened) == len(stored) and all(map(holds, opened, stored))
+        return all(map(holds, opened, stored, strict=True))
     return opened == stored or (opened != opened and stored != stored)
