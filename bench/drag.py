@@ -34,23 +34,31 @@ DRAG = """async (stage) => {
       await painted();
       const took = performance.now() - began;
       Plotly.react = react;
-      const copy = ([plot, data, layout, more]) => [plot, structuredClone({ data, layout }), more];
-      return [took, calls.map(copy)];
+      return [took, calls];
     };
     const cold = (await move(stops[0]))[0];
     input.dispatchEvent(new Event("focus"));
     await pause(1200);
-    const warm = [], frames = [], alone = [];
-    for (const stop of [...stops.slice(1), ...stops.toReversed().slice(1)]) {
-      const [took, calls] = await move(stop);
-      if (calls.length) warm.push(took), frames.push(calls);
-    }
-    for (const calls of frames) {
+    const warm = [], alone = [], shown = new Map();
+    const draw = async (calls) => {
+      const copies = calls.map(([plot, data, layout, config]) => (
+        [plot, data.map((trace) => ({ ...trace })), structuredClone(layout), config]
+      ));
       await painted();
       const began = performance.now();
-      for (const [plot, { data, layout }, config] of calls) react(plot, data, layout, config);
+      for (const copy of copies) react(...copy);
       await painted();
-      alone.push(performance.now() - began);
+      return performance.now() - began;
+    };
+    for (const stop of [...stops.slice(1), ...stops.toReversed().slice(1)]) {
+      const [took, calls] = await move(stop);
+      // Back, and the same step again without Heldout, so that both meet the same machine.
+      if (calls.length && calls.every(([plot]) => shown.has(plot))) {
+        await draw(calls.map(([plot]) => shown.get(plot)));
+        alone.push(await draw(calls));
+        warm.push(took);
+      }
+      for (const call of calls) shown.set(call[0], call);
     }
     await move(start);
     results.push([input.closest("[data-control]").dataset.control, cold, warm, alone]);

@@ -9,6 +9,7 @@ from statistics import quantiles
 
 from playwright.sync_api import Page
 
+from app.store.saved_study import load
 from bench.browsing import PATIENCE_MS, chromium, timed, until, upload, visitor
 from bench.processes import serving, watching
 
@@ -33,9 +34,12 @@ def main(file: str, many: str, query: str = "") -> None:
 
 def _study(page: Page) -> None:
     with timed("Run to the end of the study"):
-        with timed("Run to the first verdict"):
-            page.locator("#evaluate-run").click()
-            until(page, ".verdict")
+        with timed("Run to first scores for every split"):
+            with timed("Run to the first verdict"):
+                page.locator("#evaluate-run").click()
+                until(page, ".verdict")
+            while not _has_every_split(page):
+                time.sleep(0.2)
         waits: list[float] = []
         while not page.locator(".findings").count():
             start = time.perf_counter()
@@ -44,6 +48,12 @@ def _study(page: Page) -> None:
             waits.append(time.perf_counter() - start)
             time.sleep(0.25)
     print(f"{quantiles(waits, n=20)[-1]:8.2f} s  a lesson's frame meanwhile, 95th percentile")
+
+
+def _has_every_split(page: Page) -> bool:
+    saved = page.url.replace("/study/", "/study-files/") + "/study.heldout"
+    study = load(page.request.get(saved).body()).study
+    return all(study.run(split.name, "linear") for split in study.splits)
 
 
 def _results(page: Page) -> None:

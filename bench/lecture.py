@@ -11,6 +11,7 @@ import json
 import random
 import sys
 import time
+from contextlib import AsyncExitStack
 from dataclasses import dataclass, field, replace
 from statistics import median, quantiles
 
@@ -58,10 +59,13 @@ async def attend(
     values = {view: view.write(view.defaults) for view in lesson.views}
     controls = [(v, c) for v in lesson.views for c in v.controls if isinstance(c, CHANGEABLE)]
     await asyncio.sleep(luck.uniform(0, ARRIVAL_SECONDS) if pause else 0)
-    async with new_visitor() as session, asyncio.TaskGroup() as ahead:
-        start = time.perf_counter()
-        await arrive(session, requests)
+    async with AsyncExitStack() as stack:
+        start, arriving = time.perf_counter(), await stack.enter_async_context(new_visitor())
+        await arrive(arriving, requests)
         waits.arrivals.append(time.perf_counter() - start)
+        # Chromium goes on with its latest connections, and leaves the others open.
+        session = await stack.enter_async_context(new_visitor(arriving.cookie_jar))
+        ahead = await stack.enter_async_context(asyncio.TaskGroup())
         for _ in range(changes):
             await asyncio.sleep(pause)
             view, control = luck.choice(controls)

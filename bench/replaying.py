@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 import aiohttp
+from aiohttp.abc import AbstractCookieJar
 from playwright.sync_api import Page, Request
 
 _CONNECTIONS = 6  # as a browser opens
@@ -32,10 +33,10 @@ def recording(page: Page) -> Iterator[list[Sent]]:
     page.remove_listener("request", keep)
 
 
-def new_visitor() -> aiohttp.ClientSession:
+def new_visitor(cookies: AbstractCookieJar | None = None) -> aiohttp.ClientSession:
     return aiohttp.ClientSession(
-        connector=aiohttp.TCPConnector(limit=_CONNECTIONS),
-        cookie_jar=aiohttp.CookieJar(unsafe=True),  # the host is an IP address
+        connector=aiohttp.TCPConnector(limit=_CONNECTIONS, keepalive_timeout=300),
+        cookie_jar=cookies or aiohttp.CookieJar(unsafe=True),  # the host is an IP address
         timeout=aiohttp.ClientTimeout(total=120),
         raise_for_status=True,
     )

@@ -3,6 +3,7 @@
 Only canonical SMILES that a worker has parsed are ever signed.
 """
 
+import hashlib
 import hmac
 import secrets
 
@@ -10,7 +11,8 @@ _KEY = secrets.token_bytes(32)
 
 
 def sign(smiles: str) -> str:
-    return hmac.digest(_KEY, smiles.encode(errors="replace"), "sha256")[:10].hex()
+    # Unlike `hmac.digest`, this keeps the GIL, which a figure would give up for every point.
+    return hashlib.blake2s(smiles.encode(errors="replace"), key=_KEY, digest_size=10).hexdigest()
 
 
 def is_signed(smiles: str, signature: str) -> bool:

@@ -1,11 +1,13 @@
 """`heldout serve`."""
 
+import os
 import signal
 from contextlib import suppress
 from typing import Annotated
 
 import typer
 
+lazy from app.jobs.pool import ONE_THREAD
 lazy from app.settings import read_settings
 lazy from app.web.server import log_to_stderr, open_site
 
@@ -19,6 +21,7 @@ def serve_command(
     ] = 8050,
 ) -> None:
     """Serve the site: the lessons, and evaluation of your own data."""
+    os.environ.update(ONE_THREAD)  # pages do small sums, on which idle BLAS threads only spin
     settings = read_settings()
     log_to_stderr(settings)
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -30,7 +30,7 @@ FITTING_LIBRARIES = (
     "sklearn",
     "sklearn.ensemble",
 )
-_ONE_THREAD = dict.fromkeys(
+ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
 )
 DIED = Failure("died", "The calculation crashed, perhaps for lack of memory.")
@@ -68,7 +68,7 @@ class LocalWorker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,  # libraries quote structures in their warnings
-            env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            env=os.environ | ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
             pipesize=1 << 20,
         )
 

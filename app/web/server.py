@@ -87,6 +87,9 @@ def open_site(settings: Settings, host: str = "127.0.0.1", port: int = 0) -> Ite
             threads=MOST_WAITING + 4,
             connection_limit=_connection_limit(),
             asyncore_use_poll=True,
+            # Every open connection is looked at for every event, and a browser leaves five idle.
+            channel_timeout=20,
+            cleanup_interval=2,
             # An upload travels as base64, and a callback may carry two.
             max_request_body_size=3 * settings.limits.file_bytes + 1_000_000,
             recv_bytes=1 << 18,
