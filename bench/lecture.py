@@ -85,7 +85,7 @@ async def attend(
 
 async def alone(recordings: list[list[Sent]]) -> Waits:
     waits = Waits()
-    for seed in range(-26, 0):
+    for seed in range(100_000, 100_026):
         await attend(seed, recordings, 8, 0, waits)
     return waits
 

@@ -4,7 +4,6 @@ python -m bench.uploads [VISITORS]
 """
 
 import asyncio
-import gzip
 import json
 import random
 import re
@@ -22,11 +21,12 @@ from bench.processes import serving, watching
 from bench.replaying import Sent, new_visitor, recording, send
 
 ROWS = 1128
+RECORDED = 1_000_000  # the seed of the file that Chromium uploads
 ID = re.compile(r"(?<=source=)[0-9a-f]{32}|(?<=study/)[0-9a-f]{32}")
 
 
 def table(seed: int) -> bytes:
-    header, *rows = gzip.decompress(example_file("lipophilicity").content).splitlines()
+    header, *rows = example_file("lipophilicity").content.splitlines()
     return b"\n".join([header, *random.Random(seed).sample(rows, ROWS)])
 
 
@@ -45,7 +45,7 @@ class Script:
 
 async def follow(script: Script, seed: int, everyone: asyncio.Barrier) -> tuple[float, int, float]:
     """Seconds to first scores, repeats done when all have theirs, and seconds to the end."""
-    swaps = {b64encode(table(-1)).decode(): b64encode(table(seed)).decode()}
+    swaps = {b64encode(table(RECORDED)).decode(): b64encode(table(seed)).decode()}
     async with new_visitor() as session:
 
         async def call(marker: str) -> str:
@@ -88,7 +88,7 @@ async def together(script: Script, visitors: int) -> None:
 def main(visitors: int = 30) -> None:
     with serving(HELDOUT_WARM_UP="0") as server:
         with chromium() as browser, TemporaryDirectory() as folder:
-            (file := Path(folder, "table.csv")).write_bytes(table(-1))
+            (file := Path(folder, "table.csv")).write_bytes(table(RECORDED))
             with recording(page := visitor(browser, server.url)) as sent:
                 page.goto("/evaluate")
                 upload(page, str(file))
