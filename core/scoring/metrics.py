@@ -149,9 +149,3 @@ METRICS: dict[str, Metric] = {
 # The metric that ranks models, and the one that is quoted beside it.
 MAIN_METRIC: dict[TaskKind, str] = {"regression": "rmse", "classification": "roc_auc"}
 SECOND_METRIC: dict[TaskKind, str] = {"regression": "r2", "classification": "pr_auc"}
-
-
-def score_all(task: TaskKind, measured: Floats, predicted: Floats) -> dict[str, float]:
-    return {
-        name: metric.function(measured, predicted) for name, metric in METRICS_BY_TASK[task].items()
-    }

@@ -146,9 +146,7 @@ LESSON = Lesson(
                 Slider("advantage", "B's true advantage", 0, 0.2, 0.01, "{:.2f}", default=0),
                 Ladder("count", "Molecules", (50, 100, 200, 500, 1000, 2000, 5000), default=100),
                 REPEATS,
-                Slider(
-                    "margin", "Smallest gain worth having", 0.01, 0.15, 0.01, "{:.2f}", default=0.05
-                ),
+                Slider("margin", "Useful gain", 0.01, 0.15, 0.01, "{:.2f}", default=0.05),
                 Seed(default=1),
             ],
             presets=[
