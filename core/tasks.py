@@ -4,6 +4,7 @@ A flow is a generator that yields steps of tasks and is sent their results. The 
 in the web process, so it only plans and assembles; tasks run in workers.
 """
 
+import operator
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -111,6 +112,7 @@ def in_chunks[Item, T](
 
 @dataclass
 class _ComputedOnDemand:
+    call: Callable[..., Any]
     values: dict[Task[Any], Any] = field(default_factory=dict)
 
     def __contains__(self, task: Task[Any]) -> bool:
@@ -118,7 +120,9 @@ class _ComputedOnDemand:
 
     def __getitem__[T](self, task: Task[T]) -> T:
         if task not in self.values:
-            self.values[task] = task.function(*map(self._value_of, task.arguments))
+            self.values[task] = self.call(
+                task.function, *[self._value_of(a) for a in task.arguments]
+            )
         value: T = self.values[task]
         return value
 
@@ -136,9 +140,9 @@ class _ComputedOnDemand:
         return argument
 
 
-def run_here[T](flow: Flow[T]) -> T:
-    """Run a flow in this process, one task at a time."""
-    results = _ComputedOnDemand()
+def run_here[T](flow: Flow[T], call: Callable[..., Any] = operator.call) -> T:
+    """Run a flow in this process, one `call(function, *arguments)` at a time."""
+    results = _ComputedOnDemand(call)
     try:
         next(flow)
         while True:

@@ -58,7 +58,9 @@ def main() -> None:
             install(".[dev]")
             install_browser()
             os.chdir(ROOT)
-            become("pytest", "--numprocesses=auto", "--maxprocesses=4", *options)
+            become(
+                "pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadgroup", *options
+            )
         case ["install"]:
             install(".[dev]")
         case _:

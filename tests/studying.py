@@ -1,11 +1,13 @@
 """Read tables and run studies in this process."""
 
+import hashlib
 from functools import cache
 from itertools import product
 
 import numpy as np
 
 from app.examples import example_file
+from app.jobs.codec import encode
 from core.data.options import DataOptions, File, Limits
 from core.data.prepare import prepare
 from core.study.plan import run_study
@@ -33,6 +35,21 @@ SERIES = [f"{end}{'C' * length}{core}" for core, length, end in product(CORES, L
 TREND = np.array(
     [0.5 * length + ENDS.index(end) % 2 for _, length, end in product(CORES, LENGTHS, ENDS)]
 )
+
+
+_RESULTS = {}
+
+
+def run_once(flow):
+    """Like `run_here`, but a task that has run before is not run again, as on the site."""
+
+    def call(function, *arguments):
+        key = function, hashlib.blake2b(encode(arguments)).digest()
+        if key not in _RESULTS:
+            _RESULTS[key] = function(*arguments)
+        return _RESULTS[key]
+
+    return run_here(flow, call)
 
 
 def noise(size=None, seed=0):
@@ -74,4 +91,4 @@ def example(name):
 
 def study_of(dataset, **settings):
     quick = {"splits": ("random",), "models": ("linear",), "repeats": 1, "test_fraction": 0}
-    return run_here(run_study(dataset, StudySettings(**quick | settings)))
+    return run_once(run_study(dataset, StudySettings(**quick | settings)))

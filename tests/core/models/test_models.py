@@ -17,8 +17,8 @@ from core.models.problem import Problem, Trial
 from core.scoring.metrics import r2, roc_auc
 from core.splits.folds import Fold, folds_of, holdout, k_folds, numbered
 from core.study.subset import without
-from core.tasks import Urgency, result_of, run_here
-from tests.studying import dataset_of, example, noise, series
+from core.tasks import Urgency, result_of
+from tests.studying import dataset_of, example, noise, run_once, series
 
 every_model = pytest.mark.parametrize("model", MODELS)
 a_few_seeds = settings(max_examples=3, derandomize=True, deadline=None)
@@ -29,7 +29,7 @@ def inputs_of(dataset):
     def flow():
         return (yield from result_of((yield from compute_inputs(dataset, Urgency.WAITING)), ""))
 
-    return run_here(flow())
+    return run_once(flow())
 
 
 @cache

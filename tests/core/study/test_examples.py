@@ -7,8 +7,7 @@ import pytest
 
 from core.data.options import DataOptions, Limits
 from core.study.predict import predict
-from core.tasks import run_here
-from tests.studying import as_file, example, study_of
+from tests.studying import as_file, example, run_once, study_of
 
 
 @cache
@@ -19,7 +18,7 @@ def studied(name):
 
 def forecast(name, lines, **how):
     file = as_file("\n".join(lines), "new.smi")
-    return run_here(predict(studied(name), file, DataOptions(), Limits(), "gp", **how))
+    return run_once(predict(studied(name), file, DataOptions(), Limits(), "gp", **how))
 
 
 def test_accuracy():

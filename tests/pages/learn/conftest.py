@@ -9,10 +9,10 @@ from app.examples import example_file
 from app.services.sources import EXAMPLE_SOURCES
 from core.data.options import DataOptions, Limits
 from core.data.prepare import prepare
-from core.tasks import run_here
 from pages.learn.frame.data import Datasets
 from pages.learn.frame.frames import frame_of
 from pages.services import NotFoundError, Pending, Source
+from tests.studying import run_once
 
 
 class Sources:
@@ -36,10 +36,10 @@ class Sources:
 
     def _prepared(self, source, options):
         file = self.uploads.get(source) or example_file(source.removeprefix("example:"))
-        return run_here(prepare(file, options, Limits(), None))
+        return run_once(prepare(file, options, Limits(), None))
 
     def _computed(self, source, flow, arguments):
-        return run_here(flow(self.prepared(source, DataOptions()).dataset, *arguments))
+        return run_once(flow(self.prepared(source, DataOptions()).dataset, *arguments))
 
 
 @pytest.fixture(scope="session")
