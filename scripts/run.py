@@ -27,7 +27,9 @@ def install(project: str) -> None:
     print("Installing into .venv. This takes a minute, the first time only.", file=sys.stderr)
     venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
     pip = [str(PROGRAMS / "python"), "-m", "pip", "--quiet", "--disable-pip-version-check"]
-    if subprocess.call([*pip, "install", "-r", "requirements.txt", "-e", project], cwd=ROOT):
+    if subprocess.call(
+        [*pip, "install", "--no-compile", "-r", "requirements.txt", "-e", project], cwd=ROOT
+    ):
         sys.exit("The installation failed; pip gives the reason above.")
     stamp.touch()
 

@@ -9,7 +9,7 @@ os.environ.update(ONE_THREAD)  # before NumPy loads: the tests already run side 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
-    """The tests of a folder share a server or a cache, so they go to one process."""
+    """Tests that share a server, or the results on the examples, go to one process."""
     for item in items:
         folder = item.path.relative_to(config.rootpath).parts[1]
-        item.add_marker(pytest.mark.xdist_group(folder))
+        item.add_marker(pytest.mark.xdist_group("core" if folder == "pages" else folder))

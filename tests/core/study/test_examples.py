@@ -6,14 +6,15 @@ import numpy as np
 import pytest
 
 from core.data.options import DataOptions, Limits
+from core.lessons.studies import EVERY_SPLIT, small_study
 from core.study.predict import predict
-from tests.studying import as_file, example, run_once, study_of
+from tests.studying import as_file, example, run_once
 
 
 @cache
 def studied(name):
-    splits = ("random",) if name == "bace" else ()
-    return study_of(example(name), splits=splits, models=("gp",))
+    """The lessons' own study, of up to 2,000 molecules."""
+    return run_once(small_study(example(name), EVERY_SPLIT))
 
 
 def forecast(name, lines, **how):
