@@ -12,4 +12,5 @@ def pytest_collection_modifyitems(config, items):
     """Tests that share a server, or the results on the examples, go to one process."""
     for item in items:
         folder = item.path.relative_to(config.rootpath).parts[1]
-        item.add_marker(pytest.mark.xdist_group("core" if folder == "pages" else folder))
+        group = {"pages": "core", "app": item.path.stem}.get(folder, folder)
+        item.add_marker(pytest.mark.xdist_group(group))
