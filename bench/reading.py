@@ -29,12 +29,13 @@ def save(table: pd.DataFrame, folder: Path) -> list[Path]:
     with sdf.open("w") as records:
         for smiles, value in table.itertuples(index=False):
             block = Chem.MolToMolBlock(Chem.MolFromSmiles(smiles))
-            records.write(f"{block}>  <exp>\n{value}\n\n$$$$\n")
+            records.write(f"{block}>  <logD>\n{value}\n\n$$$$\n")
     return paths
 
 
 def main() -> None:
-    table = pd.read_csv(io.BytesIO(example_file("lipophilicity").content))[["smiles", "exp"]]
+    table = pd.read_csv(io.BytesIO(example_file("lipophilicity").content))
+    table = table[["smiles", *table.select_dtypes("number")]]
     # A chain on the first atom, where that can take one, makes more distinct molecules.
     chained = table[table["smiles"].str.match("C[CNOc]")]
     more = pd.concat(chained.assign(smiles="C" * n + chained["smiles"]) for n in range(6))
