@@ -11,6 +11,7 @@ lazy import psutil
 
 from core.arrays import Floats
 from core.data.dataset import Dataset
+from core.data.structures import Structure, parse_structures
 from core.errors import InputError
 from core.tasks import Step, Task, Urgency, result_of
 
@@ -69,6 +70,17 @@ def refuse(message: str) -> float:
 def stumble(text: str) -> float:
     print(text)
     return float(text)
+
+
+def parse_or_fail(
+    texts: tuple[str, ...], standardise: bool, heavy_atoms: int
+) -> tuple[Structure, ...]:
+    """As if RDKit crashed on one structure and hung on another."""
+    if "CCBr" in texts:
+        os.kill(os.getpid(), signal.SIGKILL)
+    if "CCI" in texts:
+        sum(range(10**15))
+    return parse_structures(texts, standardise, heavy_atoms)
 
 
 def loaded_modules() -> list[str]:

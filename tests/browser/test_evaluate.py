@@ -100,6 +100,21 @@ def test_classes_get_a_live_threshold_and_fit_a_phone(page):
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
+def test_pasted_cells_and_a_second_file_of_predictions(page):
+    page.goto("/evaluate")
+    page.get_by_text("Paste cells instead").click()
+    page.locator("#evaluate-pasted").fill(series().replace(",", "\t"))
+    page.get_by_role("button", name="Use these cells").click()
+    expect(page.get_by_text("192 used")).to_be_visible()
+    page.get_by_text("I have my own model's predictions").click()
+    theirs = csv(smiles=SERIES[::4], mine=TREND[::4]).encode()
+    file = {"name": "theirs.csv", "mimeType": "text/csv", "buffer": theirs}
+    page.locator("input[type=file]").set_input_files(file)
+    page.wait_for_url("**prediction-file=*")
+    run(page)
+    expect(page.locator(".verdict")).to_contain_text("On your own test set, your model “mine”")
+
+
 def test_a_stopped_study_keeps_its_verdict_and_can_carry_on(page):
     choose(page, series(logS=(TREND + noise(seed=5)).round(2)))
     page.get_by_role("button", name="Run the study").click()

@@ -12,6 +12,9 @@ from app.jobs.job import Job
 from app.jobs.local import Runner, local_runner
 from app.jobs.pool import LocalWorker
 from app.jobs.queue import Queue
+from core.data import structures
+from core.data.options import DataOptions, File, Limits
+from core.data.prepare import prepare
 from core.errors import InputError
 from core.tasks import Given, Step, Task, result_of, run_here
 from tests.app import errands
@@ -114,3 +117,14 @@ def test_a_busy_worker_dies_with_its_parent(tmp_path, pytestconfig):
         finally:
             parent.kill()
     wait_for(lambda: is_gone(pid), seconds=10)
+
+
+def test_a_structure_that_crashes_or_hangs_costs_only_its_own_row(runner, monkeypatch):
+    monkeypatch.setattr(structures, "parse_structures", errands.parse_or_fail)
+    file = File("table.csv", b"smiles,y\nCCBr,1.5\nCCN,2.5\nCCI,3.5\nCCO,4.5")
+    dataset = runner.run(prepare(file, DataOptions(), Limits())).dataset
+    assert (dataset.smiles, dataset.values.tolist()) == (("CCN", "CCO"), [2.5, 4.5])
+    assert {note.line: note.code for note in dataset.account.dropped} == {
+        2: "crashed",
+        4: "crashed",
+    }
