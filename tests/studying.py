@@ -1,6 +1,5 @@
 """Read tables and run studies in this process."""
 
-import hashlib
 from functools import cache
 from itertools import product
 
@@ -8,11 +7,13 @@ import numpy as np
 
 from app.examples import example_file
 from app.jobs.codec import encode
+from app.jobs.graph import digest
 from core.data.options import DataOptions, File, Limits
 from core.data.prepare import prepare
+from core.features.inputs import compute_inputs
 from core.study.plan import run_study
 from core.study.settings import StudySettings
-from core.tasks import run_here
+from core.tasks import Urgency, result_of, run_here
 
 CORES = [
     "c1ccccc1",
@@ -44,7 +45,7 @@ def run_once(flow):
     """Like `run_here`, but a task that has run before is not run again, as on the site."""
 
     def call(function, *arguments):
-        key = function, hashlib.blake2b(encode(arguments)).digest()
+        key = function, digest(encode(arguments))
         if key not in _RESULTS:
             _RESULTS[key] = function(*arguments)
         return _RESULTS[key]
@@ -87,6 +88,13 @@ def dataset_of(content, *more, **options):
 @cache
 def example(name):
     return run_here(prepare(example_file(name), DataOptions(), Limits(), None)).dataset
+
+
+def inputs_of(dataset):
+    def flow():
+        return (yield from result_of((yield from compute_inputs(dataset, Urgency.WAITING)), ""))
+
+    return run_once(flow())
 
 
 def study_of(dataset, **settings):

@@ -10,12 +10,20 @@ from rdkit.Chem.Scaffolds.MurckoScaffold import MurckoScaffoldSmiles
 from rdkit.ML.Cluster import Butina
 from sklearn.model_selection import train_test_split
 
-from core.features.inputs import compute_inputs
 from core.features.similarity import Tanimoto
 from core.splits.clusters import butina
 from core.splits.folds import holdout
-from core.tasks import Urgency, result_of, run_here
-from tests.studying import SERIES, TREND, csv, dataset_of, example, noise, series, study_of
+from tests.studying import (
+    SERIES,
+    TREND,
+    csv,
+    dataset_of,
+    example,
+    inputs_of,
+    noise,
+    series,
+    study_of,
+)
 
 COUNT = len(SERIES)
 
@@ -68,11 +76,7 @@ def test_holdout_is_scikit_learns():
 
 def test_similarity_and_butina_agree_with_rdkit():
     dataset = example("esol")
-
-    def features():
-        return (yield from result_of((yield from compute_inputs(dataset, Urgency.WAITING)), ""))
-
-    tanimoto, members = Tanimoto(run_here(features()).molecular.ecfp), np.arange(0, 1100, 2)
+    tanimoto, members = Tanimoto(inputs_of(dataset).molecular.ecfp), np.arange(0, 1100, 2)
     generator = rdFingerprintGenerator.GetMorganGenerator(radius=2)
     prints = [
         generator.GetSparseCountFingerprint(Chem.MolFromSmiles(dataset.skeletons[i]))

@@ -8,7 +8,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.features.inputs import compute_inputs
 from core.models import gaussian_process
 from core.models.catalogue import MODELS
 from core.models.fitting import fit_and_predict
@@ -17,19 +16,11 @@ from core.models.problem import Problem, Trial
 from core.scoring.metrics import r2, roc_auc
 from core.splits.folds import Fold, folds_of, holdout, k_folds, numbered
 from core.study.subset import without
-from core.tasks import Urgency, result_of
-from tests.studying import dataset_of, example, noise, run_once, series
+from tests.studying import dataset_of, example, inputs_of, noise, series
 
 every_model = pytest.mark.parametrize("model", MODELS)
 a_few_seeds = settings(max_examples=3, derandomize=True, deadline=None)
 KINDS = ["regression", "classification", "columns"]
-
-
-def inputs_of(dataset):
-    def flow():
-        return (yield from result_of((yield from compute_inputs(dataset, Urgency.WAITING)), ""))
-
-    return run_once(flow())
 
 
 @cache
